@@ -165,3 +165,11 @@ def test_a_label_that_is_taken_is_changed_with_a_note(workspace, command):
         "draft", "--name", "conjunction", "--text", "雨が降る【と思う】。", "--text", "故郷を思う。"
     )
     assert "The label is conjunction-draft" in ran.err
+
+
+def test_a_class_without_a_significant_pattern_gets_its_best_as_tentative(small, command):
+    rows = ["傘をください。,依頼", "水をください。,依頼"] + ["雨です。,陳述", "雪です。,陳述"] * 3
+    Path("few.csv").write_text("\n".join(["text,act", *rows]), "utf-8")
+    (record,) = command("draft", "few.csv", "--label", "act", "--class", "依頼", "-f", "json").records
+    assert record["classes"][0]["tentative"] and record["classes"][0]["rules"]
+    assert "Tentative" in record["source"] and "which flatters it: precision 100% (2/2)" in record["source"]

@@ -29,7 +29,7 @@ def rules_text(draft: Draft) -> str:
             parts.append(f":in ({rule.pattern})")
             for key, texts in (("examples", rule.examples), ("counter-examples", rule.counter_examples)):
                 parts += [f":{key} (" + "\n".join(map(quote, texts)) + ")"] * bool(texts)
-            blocks.append(_comments(";", _rule_notes(draft, rule)) + "\n".join(parts) + ")\n")
+            blocks.append(_comments(";", _rule_notes(draft, drafted, rule)) + "\n".join(parts) + ")\n")
     return format_rules("\n".join(blocks), "draft")
 
 
@@ -52,7 +52,10 @@ def lexicon_text(draft: Draft) -> str:
                 f", {side}: {_scalar(row)}" for side, row in context.items() if side not in shared
             )
             entry = f"{{text: {_scalar(_wording(rule))}{fields}}}" if fields else _scalar(_wording(rule))
-            lines += [*_comments("      #", _rule_notes(draft, rule)).splitlines(), f"      - {entry}"]
+            lines += [
+                *_comments("      #", _rule_notes(draft, drafted, rule)).splitlines(),
+                f"      - {entry}",
+            ]
         lines += ["    examples:", *(f"      - {_scalar(rule.examples[0])}" for rule in drafted.rules)]
         others = dict.fromkeys(text for rule in drafted.rules for text in rule.counter_examples[:1])
         lines += ["    counter-examples:"] * bool(others) + [f"      - {_scalar(text)}" for text in others]
@@ -65,6 +68,7 @@ def draft_record(draft: Draft, lexicon: bool) -> dict[str, Any]:
         {
             "class": drafted.target.name,
             "held_out": _score_record(drafted.held_out),
+            **({"tentative": True} if drafted.is_tentative and drafted.rules else {}),
             "existing": {name: _score_record(score) for name, score in drafted.existing.items()},
             "rules": [
                 {
@@ -122,13 +126,17 @@ def _class_notes(drafted: DraftedClass) -> Iterator[str]:
         yield f"{drafted.target.name}: no pattern is frequent and precise enough."
     else:
         yield drafted.target.name + _figures(", all together: ", drafted.held_out)
+    if drafted.is_tentative and drafted.rules:
+        yield "Tentative: these are the best patterns, but they may be chance. Label more rows to tell."
     for name, score in drafted.existing.items():
         yield f"The workspace already has {name}{_figures(': ', score)}"
 
 
-def _rule_notes(draft: Draft, rule: DraftedRule) -> Iterator[str]:
+def _rule_notes(draft: Draft, drafted: DraftedClass, rule: DraftedRule) -> Iterator[str]:
     if rule.held_out:
         yield _figures("Held out: ", rule.held_out)
+    elif drafted.is_tentative:
+        yield _figures("On the same rows, which flatters it: ", rule.overall)
     if rule.name in draft.tried:
         hits, sentences = draft.tried[rule.name]
         yield f"{counted(hits, 'hit')} in the texts tried{':' if hits else '.'}"

@@ -25,7 +25,7 @@ FEWEST = 3
 """New items that a pattern must find, unless they are marked spans."""
 _BEAM, _DEPTH, _GAP = 6, 5, 8
 _COSTS = {"org": 0.9, "text": 1.0, "class": 1.1, "edge": 0.6, "pos": 2.0, "any": 2.5}
-_CRITICAL_01, _CRITICAL_001 = 6.63, 10.83  # G² with one degree of freedom at p = 0.01 and 0.001
+_CRITICAL_2, _CRITICAL_01, _CRITICAL_001 = 1.64, 6.63, 10.83  # G² with df 1 at p = 0.2, 0.01 and 0.001
 _GOOD_ENOUGH = 0.8  # of the best pattern's gain, for a rule of the workspace to make it redundant
 
 
@@ -71,15 +71,23 @@ class Induction:
         self.documents = corpus.document_of[items.sentences]
         self.sentence_starts = corpus.morphemes.bounds + np.arange(len(corpus) + 1)
 
-    def cover(self, target: DraftTarget, most: int) -> tuple[list[DraftPattern], list[str]]:
-        """Return up to `most` patterns for a class, and the workspace's classes that make others needless."""
+    def cover(
+        self, target: DraftTarget, most: int, tentative: bool = False
+    ) -> tuple[list[DraftPattern], list[str]]:
+        """Return up to `most` patterns for a class, and the workspace's classes that make others needless.
+
+        A `tentative` pattern needs only two items and p < 0.2, which the best of many will reach by chance.
+        """
+        self.is_tentative, self.fewest = tentative, 1 if self.items.unit == "span" else FEWEST - tentative
         self.target, training = target, self.training[:-1]
         self.positive, self.negative = target.positive & training, target.negative & training
         if not self.positive.any():
             return [], []
         rate = self.positive.sum() / (self.positive.sum() + self.negative.sum() + 1)
         # The precision at which a pattern breaks even. Boundaries are so rare that a weak cue helps.
-        least = min(max(0.6, (1 + 2 * rate) / 3), 3 * rate if self.items.unit == "sentence" else 1)
+        least = min(
+            max(0.6 * (not tentative), (1 + 2 * rate) / 3), 3 * rate if self.items.unit == "sentence" else 1
+        )
         self.penalty = 0.9 if self.items.unit == "span" else least / (1 - least)
         self.needs_spread = self.items.unit != "span" and len(set(self.documents[self.positive])) >= 5
         seeds, patterns, existing = self._seeds(), list[DraftPattern](), list[str]()
@@ -157,7 +165,9 @@ class Induction:
             children = {child.pattern: child for child in (self._child(*step[2]) for step in by_promise)}
             beam = list({child.found.tobytes(): child for child in reversed(children.values())}.values())
             beam = sorted(beam, key=list(children.values()).index)[:_BEAM]
-            tried += [self._child(*step[2]) for step in by_gain[:3] if step[1] > 0]
+            tried += [
+                self._child(*step[2]) for step in by_gain[: None if self.is_tentative else 3] if step[1] > 0
+            ]
         gains = {c: self._gain(*self._totals(c), c.cost) for c in tried if self._is_sound(c)}
         return max((c for c in gains if gains[c] > 0), key=gains.__getitem__, default=None)
 
@@ -189,7 +199,7 @@ class Induction:
                 if is_exact and not gap and not getattr(pattern, side):
                     ways.append((f"not_{side}", (positives - hits) * (misses > 0), negatives - misses, 1))
                 for way, hits, misses, extra in ways:
-                    codes = np.flatnonzero(hits >= (1 if self.items.unit == "span" else FEWEST))
+                    codes = np.flatnonzero(hits >= self.fewest)
                     if not pattern.core:
                         codes = codes[(codes > 1) & ~(self.is_mark[codes] & self.wording_only)]
                     costs = parent.cost + self._cost(codes, gap) + extra
@@ -262,7 +272,8 @@ class Induction:
         critical = (
             _CRITICAL_001 + np.maximum(cost - 1, 0) * 4 if self.items.split.description else _CRITICAL_01
         )
-        return (gain - 0.6 * cost) * ((hits >= FEWEST) & (self._g_squared(hits, misses) >= critical))
+        critical = _CRITICAL_2 if self.is_tentative else critical
+        return (gain - 0.6 * cost) * ((hits >= self.fewest) & (self._g_squared(hits, misses) >= critical))
 
     def _g_squared(self, hits: Any, misses: Any) -> Floats:
         """Return Dunning's G² for many patterns at once, negative for those that go against the class."""

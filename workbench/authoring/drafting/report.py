@@ -40,6 +40,8 @@ from workbench.rules.syntax.definitions import read_example
 
 MOST_PATTERNS = 8
 """For each class, before alternatives are merged. Marked spans get as many as they need."""
+MOST_TENTATIVE = 3
+"""For a class that has no significant pattern."""
 _SHOWN, _TRIED = 3, 8  # examples of a rule
 _SHORTEST = 200  # firings of a rule among which its examples are chosen
 _CONTEXT = 40  # characters on each side of an example's span
@@ -77,6 +79,8 @@ class DraftedClass:
     existing: dict[str, DraftScore | None]
     """The classes, rules and entries of the workspace that already find some of it."""
     held_out: DraftScore | None
+    is_tentative: bool
+    """Whether no pattern was significant, so that the rules are only the best that there were."""
 
 
 @dataclass(frozen=True)
@@ -141,10 +145,12 @@ def draft_rules(workspace: Workspace, items: DraftItems, lexicon: bool) -> Draft
         found, existing = induction.cover(
             target, len(items.starts) if items.unit == "span" else MOST_PATTERNS
         )
+        if is_tentative := not (found or existing) and items.unit in ("row", "hit"):
+            found, existing = induction.cover(target, MOST_TENTATIVE, tentative=True)
         category = (
             label if items.unit == "span" else _new_name([target.name, f"{label}-{target.name}"], taken)
         )
-        plans.append((target, category, existing))
+        plans.append((target, category, existing, is_tentative))
         for pattern in found if lexicon else merge_alternatives(found, items.is_exact):
             name = _new_name((f"{category}-{number}" for number in count(1)), taken)
             rule = replace(parse_pattern(str(pattern), ruleset, name), label=label, category=category)
@@ -157,7 +163,7 @@ def draft_rules(workspace: Workspace, items: DraftItems, lexicon: bool) -> Draft
         return DraftScore(*(int((mask & among).sum()) for mask in masks))
 
     classes = []
-    for target, category, existing in plans:
+    for target, category, existing, is_tentative in plans:
         fired = {name: _fired(items, items.corpus.firings, known.named(name)) for name in existing}
         scores = {name: score(target, mask, held_out) if how else None for name, mask in fired.items()}
         drafted = []
@@ -169,7 +175,7 @@ def draft_rules(workspace: Workspace, items: DraftItems, lexicon: bool) -> Draft
                     DraftedRule(rule.name, patterns[rule][1], examples, counter_examples, *figures)
                 )
         together = score(target, np.any([*fired.values()], axis=0), held_out) if how and fired else None
-        classes.append(DraftedClass(target, category, drafted, scores, together))
+        classes.append(DraftedClass(target, category, drafted, scores, together, is_tentative))
     return Draft(items, label, classes)
 
 
