@@ -295,3 +295,15 @@ def test_labelled_spans_are_searched_as_firings_are(files, command):
     )
     assert "They have phrases, segments" in command("search", "--layer", "morphemes", "talk.md").err
     assert "labelled corpus" in command("search", "--layer", "phrases", "pets.txt").err
+
+
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_a_key_that_no_text_has_is_refused_before_any_hit_is_written(workspace, command, monkeypatch, form):
+    monkeypatch.setattr("workbench.authoring.search.concordance.CHUNK", 1)
+    (workspace / "a.txt").write_text("雨だ。雨か。\n", "utf-8")
+    (workspace / "b.csv").write_text("話者,発話\nA,傘はある？\nB,雨だね。\n", "utf-8")
+    for key in ("previous-turn:発話", "nothing"):
+        ran = command("search", "雨", "a.txt", "--show", key, "-f", form)
+        assert (ran.status, ran.out) == (1, "")
+    ran = command("search", "雨", "a.txt", "b.csv", "--show", "previous-turn:発話", "-f", form)
+    assert ran.status == 0 and "傘はある？" in ran.out and "a.txt" in ran.out

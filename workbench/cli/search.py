@@ -311,7 +311,6 @@ def _json_lines(run: Run, concordance: "Concordance") -> Iterator[str]:
     """Yield one object for each file, so --sort and --limit hold within each. A sample is of all files."""
     from workbench.authoring.search.concordance import EFFORT
     from workbench.authoring.search.hits import Hits
-    from workbench.authoring.search.keys import check_known
     from workbench.views.records import json_line
 
     files: list[tuple[str, WorkbenchError | None]] = []
@@ -321,16 +320,12 @@ def _json_lines(run: Run, concordance: "Concordance") -> Iterator[str]:
             files.append((result.name, result.error))
             yield Hits({}) if result.value is None else result.value
 
-    known: set[str] = set()
-    for index, hits in enumerate(
-        concordance.sample.draw(file_hits())[0] if concordance.sample else file_hits()
-    ):
+    checked = concordance.checked(file_hits())
+    for index, hits in enumerate(concordance.sample.draw(checked)[0] if concordance.sample else checked):
         name, error = files[index]
-        known |= hits.known
         records = []
         if len(hits):
             hits = hits.sorted(concordance.sort)[: concordance.limit]
             is_whole_file = hits.columns["document"][0] == hits.columns["file"][0]
             records = hits.records(without=["file", *["document"] * is_whole_file])
         yield json_line({"file": name, "error": str(error)} if error else {"file": name, "hits": records})
-    check_known(concordance.keys, concordance.query, known)

@@ -14,7 +14,7 @@ from workbench.authoring.search.keys import HitSpans, check_known, prepare_query
 from workbench.authoring.search.query import Query, on_searchable_files
 from workbench.authoring.search.sampling import Sample
 from workbench.corpus.corpus import Corpus
-from workbench.errors import WorkbenchError, input_error
+from workbench.errors import WorkbenchError, input_error, result_or_error
 from workbench.pipeline.runner import Runner
 from workbench.pipeline.workspace import Workspace
 from workbench.readers.tables.headers import SPEAKER, role_of
@@ -103,7 +103,7 @@ class Concordance:
 
         `on_draw` is told how many hits a sample was drawn from.
         """
-        files: Iterable[Hits] = runner.values(self, EFFORT)
+        files: Iterable[Hits] = self.checked(runner.values(self, EFFORT))
         if self.sample:
             files, total = self.sample.draw(files)
             on_draw(total)
@@ -118,9 +118,26 @@ class Concordance:
                 pending, size, room = [hits[:0]], 0, room - len(hits)
                 if not room:
                     break
-        rest = Hits.concatenate(pending)
-        check_known(self.keys, self.query, rest.known)
-        yield rest
+        yield Hits.concatenate(pending)
+
+    def checked(self, files: Iterable[Hits]) -> Iterator[Hits]:
+        """Yield each file's hits, but hold them back until the texts have shown that they have every key.
+
+        So a key that none of them has is refused before anything is written.
+        """
+        held, known, size, error = list[Hits](), set[str](), 0, None
+        for hits in files:
+            held.append(hits)
+            size += len(hits)
+            if not known >= hits.known:
+                known |= hits.known
+                error = result_or_error(check_known, self.keys, self.query, known)
+            if (known and not error) or size > MOST_SORTED // 10:
+                yield from held
+                held.clear()
+        if error:
+            raise error
+        yield from held
 
     def collect(self, files: Iterable[Hits]) -> Hits:
         """Return the hits of several files as one table, sorted and cut to the limit."""

@@ -83,7 +83,11 @@ def check_known(keys: Iterable[str], query: Query, known: Set[str]) -> None:
                 if known and need not in (*known, BUNSETSU_EDGES):
                     what, remedy = describe_need(need)
                     raise input_error(f"the key {key} needs {what}, which none of the texts has", remedy)
-            key = "text" if neighbour["key"] in (None, *SPAN_KEYS) else neighbour["key"]
+            key = (
+                "text"
+                if neighbour["key"] in (None, *SPAN_KEYS) or role_of(neighbour["key"]) == "text"
+                else neighbour["key"]
+            )
         if known and is_sentence_key(key) and known.isdisjoint([key.removeprefix(COLUMN), role_of(key)]):
             if key in GOLD_KEYS:
                 remedy = _NEEDS_LABELS
@@ -193,6 +197,8 @@ class HitSpans:
             return _slices(self.morphemes.body, self.starts, self.ends)
         if match := NEIGHBOUR_KEY.fullmatch(key):
             key = match["key"] or "text"
+            if key != "text" and role_of(key) == "text" and key not in self.corpus.columns:
+                key = "whole"  # the name of a table's column of text
             return self._span_column(key, *self._neighbours(match["path"], key))
         if match := _MORPHEME_KEY.fullmatch(key):
             field = KEYS[match["field"]] if match["field"] else self.compiled.variables.get(match["variable"])
