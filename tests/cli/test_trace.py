@@ -85,3 +85,15 @@ def test_the_drafts_of_headings_are_no_paraphrases_unless_asked_for(workspace, c
 
     assert outputs() == ["改革が必要な理由"]
     assert outputs("--all") == ["改革が必要な理由", "改革の必要性"]
+
+
+def test_notes_are_only_on_rules_that_bear_on_the_question(workspace, command):
+    (workspace / "a.txt").write_text("ほな、雨が降るやん。\n", "utf-8")
+    assert not command("trace", "a.txt").err
+    assert "not run" in command("trace", "a.txt", "--rule", "continuer").err
+    rules = '(defrule yan :in ((:text "やん"))) (defrule answer-hai :in ((:turn-start) (:text "はい")))'
+    (workspace / "rules" / "study.rules").write_text(rules, "utf-8")
+    assert "without speakers: answer-hai." in command("trace", "a.txt").err
+    assert not command("outline", "a.txt").err
+    (workspace / "rules" / "cue.rules").write_text('(defrule hona :in ((:text "ほな")))', "utf-8")
+    assert "No weight yet for hona:" in command("outline", "a.txt").err

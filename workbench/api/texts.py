@@ -212,7 +212,7 @@ def _outlines(writer: OutlineWriter, corpus: Corpus, workspace: Workspace) -> li
             source=file.info[0].source.text,
             _write=partial(writer.write, file, outlines, workspace, screen=Screen()),
         )
-        for file, outlines in writer.predict(corpus, workspace)
+        for file, outlines in writer.predict(workspace.annotate(corpus), workspace)
     ]
 
 

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from workbench.cli import exporting, options
-from workbench.cli.printing import print_note
 from workbench.cli.running import Run
 from workbench.errors import WorkbenchError, result_or_error
 from workbench.views.console import Screen
@@ -16,6 +15,7 @@ from workbench.views.writers import OutlineFormat, OutlineWriter
 if TYPE_CHECKING:
     from workbench.corpus.corpus import Corpus
     from workbench.corpus.outline import Outline
+    from workbench.pipeline.batch import FileResult
     from workbench.pipeline.workspace import Workspace
 
 EXAMPLE = "workbench outline lecture.txt --count 5"
@@ -58,8 +58,6 @@ def outline(
     reading = workspace.reading(encoding, column, input_format, labelled)
     run = Run.of(workspace, files, export.output, reading, jobs, scheduler)
     require_labels(method_tasks(method), workspace.ruleset)
-    if method == "best":
-        _remark_on_unweighted(workspace)
     writer = OutlineWriter(method, count, detail, full_tree)
     job = partial(_write_outlines, writer, phrase, export.form, run.screen)
     export.write(run, job, 2, "outline")
@@ -72,7 +70,9 @@ def _write_outlines(
     screen: Screen,
     corpus: "Corpus",
     workspace: "Workspace",
-) -> list[exporting.FileOutput | WorkbenchError]:
+) -> "list[FileResult[exporting.FileOutput] | WorkbenchError]":
+    from workbench.pipeline.batch import FileResult
+
     def write(file: "Corpus", outlines: Sequence["Outline"]) -> exporting.FileOutput:
         if not phrase:
             return exporting.file_output(writer.write(file, outlines, workspace, form, screen), file, form)
@@ -82,13 +82,22 @@ def _write_outlines(
 
         return draw_lines(passage_lines(only_document(file), outlines[0], phrase, screen), screen)
 
-    return [result_or_error(write, *prediction) for prediction in writer.predict(corpus, workspace)]
+    corpus = workspace.annotate(corpus)
+    notes = _unweighted_notes(corpus, workspace) if writer.method == "best" else []
+    results = [
+        (file.info[0].source.name, result_or_error(write, file, outlines))
+        for file, outlines in writer.predict(corpus, workspace)
+    ]
+    return [
+        output if isinstance(output, WorkbenchError) else FileResult(name, output, notes=notes)
+        for name, output in results
+    ]
 
 
-def _remark_on_unweighted(workspace: "Workspace") -> None:
-    """Print a note if the rules have classes that the models have never seen."""
-    from workbench.pipeline.trained import unweighted
+def _unweighted_notes(corpus: "Corpus", workspace: "Workspace") -> list[str]:
+    """Return a note if the texts have likely cues of classes that the models have never seen."""
+    from workbench.pipeline.trained import unweighted_cues
 
-    if names := unweighted(workspace.ruleset, workspace.models):
-        more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-        print_note(f"No weight yet for {', '.join(names[:_MOST_NAMED])}{more}: run `workbench train`.")
+    names = unweighted_cues(corpus, workspace.models)
+    more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return [f"No weight yet for {', '.join(names[:_MOST_NAMED])}{more}: run `workbench train`."] * bool(names)

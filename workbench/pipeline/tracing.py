@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import compress
 from pathlib import Path
 
@@ -12,7 +12,7 @@ import numpy as np
 from workbench.arrays import Ints
 from workbench.corpus.corpus import CORRECTIONS, Corpus, Document
 from workbench.errors import input_error
-from workbench.pipeline.workspace import Workspace
+from workbench.pipeline.workspace import PACKAGED, Workspace
 from workbench.rules.loading import read_source
 from workbench.rules.needs import describe_need, rules_not_run
 from workbench.rules.ruleset import RuleSet
@@ -72,9 +72,14 @@ class TraceFilter:
         return shown, list(range(len(corpus)))
 
     def not_run(self, corpus: Corpus) -> list[str]:
-        """Return a note for each thing that a file lacks, with the rules that were therefore not run."""
+        """Return a note for each thing that a file lacks, with the rules that were therefore not run.
+
+        Shipped rules are named only if they were asked for.
+        """
         ruleset, notes = corpus.firings.ruleset, []
-        rules = compress(ruleset.rules, self._wanted(ruleset)) if ruleset.discourse_labels else ()
+        rules = list(compress(ruleset.rules, self._wanted(ruleset))) if ruleset.discourse_labels else []
+        if not (self.names or self.rule_file or self.show_quiet):
+            rules = [rule for rule in rules if rule.short_name not in _shipped_words(rule.place.file)]
         for need, skipped in rules_not_run(rules, corpus, ruleset).items():
             what, remedy = describe_need(need)
             names = ", ".join(dict.fromkeys(rule.short_name for rule in skipped))
@@ -103,6 +108,13 @@ def only_document(corpus: Corpus) -> Document:
         message = f"the file holds {count:,} documents, and each numbers its sentences and phrases from 1"
         raise input_error(message, f"Name one, as in {first.address}.", first.file)
     return first
+
+
+@cache
+def _shipped_words(file: str) -> frozenset[str]:
+    """Return the words of a shipped file, among which are the names of its rules."""
+    path = PACKAGED / file
+    return frozenset(path.read_text("utf-8").split() if path.is_file() else ())
 
 
 @lru_cache(maxsize=2)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from workbench.features.cues import class_names
+import numpy as np
+
+from workbench.corpus.corpus import Corpus
+from workbench.features.cues import class_name, class_names
+from workbench.features.words import CONTENT_WORD, starts_label
 from workbench.models.archive import ModelState, require
 from workbench.models.compatibility import INPUTS
 from workbench.models.store import Models
@@ -39,6 +43,25 @@ def unweighted(ruleset: RuleSet, models: Models) -> list[str]:
     if CLASSES in models.trained and INPUTS not in models.state(segmenter.MODEL_NAME).metadata:
         known |= Models().load(CLASSES, _classes)  # the shipped models may be newer than the workspace's
     return [name for name in class_names(ruleset) if name not in known]
+
+
+def unweighted_cues(corpus: Corpus, models: Models) -> list[str]:
+    """Return the `unweighted` classes that may bear on a corpus's outline, and not only on another study.
+
+    They are those that fire at the head of a sentence, or anywhere under a label that the models know.
+    """
+    firings, rules = corpus.firings, corpus.firings.ruleset.rules
+    if not (new := set(unweighted(firings.ruleset, models))):
+        return []
+    known_labels = {rule.label for rule in rules if class_name(rule) not in new}
+    winners = firings.winners_of([rule for rule in rules if class_name(rule) in new])
+    words_before = np.append(0, starts_label(corpus, CONTENT_WORD).cumsum())
+    at_head = (
+        words_before[firings.starts[winners]]
+        == words_before[corpus.morphemes.bounds[firings.sentences[winners]]]
+    )
+    fired = set(zip(firings.rules[winners].tolist(), at_head.tolist(), strict=True))
+    return sorted({class_name(rules[n]) for n, is_head in fired if is_head or rules[n].label in known_labels})
 
 
 def _classes(state: ModelState) -> frozenset[str]:

@@ -38,10 +38,9 @@ class OutlineWriter:
     full_tree: bool = False
 
     def predict(self, corpus: Corpus, workspace: Workspace) -> list[tuple[Corpus, Sequence[Outline]]]:
-        """Return each file of an analysed corpus, with its firings and an outline for each document."""
+        """Return each file of a corpus that has firings, with an outline for each document."""
         from workbench.tasks.outline import methods
 
-        corpus = workspace.annotate(corpus)
         outlines = methods.outline(corpus, workspace.models, self.method, self.count, self.detail)
         return list(zip(corpus.files, corpus.by_file(outlines), strict=True))
 
