@@ -92,6 +92,7 @@ class TrainingCalls(OpenWorkspace):
         >>> [report["corpus"] for report in bench.evaluate("corpora/samples", method="cohesion")]
         ['samples']
         """
+        from workbench.pipeline.corpora import numbering_note
         from workbench.pipeline.evaluation import EvaluationOptions, evaluate
         from workbench.views.evaluation import score_lines
 
@@ -102,6 +103,7 @@ class TrainingCalls(OpenWorkspace):
         options = EvaluationOptions(
             method, count, paragraphs, as_tuple(variant), as_tuple(without), folds, training, errors
         )
+        warn(numbering_note(documents, self._workspace()))
         reports = evaluate(self._workspace(), documents, options)
         return [Report(report, score_lines(report, Screen())) for report in reports]
 

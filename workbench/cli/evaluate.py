@@ -137,7 +137,7 @@ def evaluate(
         raise typer.BadParameter("it needs --method paper or cohesion, or --tables", param_hint="--variant")
 
     from workbench.pipeline import evaluation
-    from workbench.pipeline.corpora import LabelledDocuments
+    from workbench.pipeline.corpora import LabelledDocuments, numbering_note
     from workbench.views.evaluation import experiment_lines, score_lines
     from workbench.views.lines import draw_lines
     from workbench.views.records import json_line
@@ -150,7 +150,7 @@ def evaluate(
             for paths in ([corpora, train] if train else [corpora])
         ]
     labelled, training = sides[0].documents, sides[1].documents if train else []
-    print_note(*(note for side in sides for note in side.notes))
+    print_note(*(note for side in sides for note in side.notes), numbering_note(labelled, workspace))
     inputs = [*(name for side in sides for name in side.files.names), *map(str, workspace.files)]
     with errors_as_json(as_json and not output), destination(output, inputs) as out:
         if tables:

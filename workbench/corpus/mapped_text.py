@@ -24,6 +24,8 @@ PARAGRAPH = "\u2029"
 T = TypeVar("T")
 Edit = tuple[int, int, str]
 """A span, and what takes its place."""
+Heading = tuple[int, int, int]
+"""A span that the format marks as a heading, and its level, which is 1 for the highest."""
 Removal = tuple[int, int, str, str]
 """A span, what takes its place, and why it is left out."""
 
@@ -64,6 +66,7 @@ class MappedText:
     times: Track[tuple[float, float]] | None = None
     columns: Mapping[str, Track[str]] = field(default_factory=dict)
     omissions: tuple[Omission, ...] = ()
+    headings: Sequence[Heading] = ()
 
     @classmethod
     def of(cls, source: str) -> MappedText:
@@ -86,6 +89,11 @@ class MappedText:
     def with_omission(self, text: str, reason: str, offset: int = 0) -> MappedText:
         """Record that `text`, which is not in the source, was left out at `offset` of the source."""
         return replace(self, omissions=(*self.omissions, Omission(offset, offset, text, reason)))
+
+    def with_headings(self, headings: Iterable[Heading]) -> MappedText:
+        """Record non-empty spans of `text` as headings. They are kept as spans of the source."""
+        origin = self.origins.item
+        return replace(self, headings=[(origin(a), origin(b - 1) + 1, level) for a, b, level in headings])
 
     def edited(self, edits: Iterable[Edit], reason: str = "") -> MappedText:
         """Apply ordered, non-overlapping edits. With a `reason`, what they remove is recorded as left out."""
@@ -142,7 +150,10 @@ class MappedText:
             for offset, omission in zip(offsets, self.omissions, strict=True)
         )
         source = self.text.replace(BREAK, LINE).replace(PARAGRAPH, LINE)
-        return MappedText(source, self.text, np.arange(len(source), dtype=np.int32), omissions=omissions)
+        edges = self.origins.searchsorted(np.array([heading[:2] for heading in self.headings], np.int32))
+        headings = [(a, b, heading[2]) for (a, b), heading in zip(edges.tolist(), self.headings, strict=True)]
+        origins = np.arange(len(source), dtype=np.int32)
+        return MappedText(source, self.text, origins, omissions=omissions, headings=headings)
 
     def with_cells_apart(self) -> MappedText:
         """End a sentence at each tab that stands for a line end of the source: the edge of a table's cell."""

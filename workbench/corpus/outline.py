@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.corpus.corpus import Document
+from workbench.corpus.corpus import Corpus, Document
 from workbench.corpus.layers import Spans
 
 GOLD_SEGMENTS, GOLD_PHRASES = "gold segments", "gold phrases"
 """The span layers that hold a linguist's labels."""
+AUTHOR_HEADINGS = "author headings"
+"""The span layer of the sentences that an unlabelled file marks as headings. Its column is `level`."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,44 @@ class Outline:
             )
             for phrase, segment in zip(self.phrases, segments, strict=True)
         ]
+
+
+@dataclass
+class AuthorHeading:
+    """A heading in the text of a document, and the section that it heads."""
+
+    sentences: range
+    text: str
+    level: int
+    opens: int
+    """The sentence at which its section opens: its own first, or that of any headings directly above it."""
+    closes: int
+    """The sentence after its section."""
+
+
+def author_headings(document: Corpus) -> list[AuthorHeading]:
+    """Return the headings that are part of a document's text, in order."""
+    spans, headings, unclosed = document.spans(AUTHOR_HEADINGS), list[AuthorHeading](), list[AuthorHeading]()
+    edges = document.bounds.searchsorted(np.column_stack([spans.starts, spans.ends])).tolist()
+    for (first, stop), text, level in zip(edges, spans.labels, spans.columns.get("level", ()), strict=True):
+        while unclosed and unclosed[-1].level >= level:
+            unclosed.pop().closes = first
+        opens = headings[-1].opens if headings and headings[-1].sentences.stop == first else first
+        headings.append(AuthorHeading(range(first, stop), text or "", level, opens, len(document)))
+        unclosed.append(headings[-1])
+    return headings
+
+
+def title_sentences(document: Corpus, outline: Outline) -> set[int]:
+    """Return the sentences that only repeat the title of a longer segment, since they are its heading."""
+    segments = {segment.sentences.start: segment for segment in outline.segments}
+    return {
+        sentence
+        for heading in author_headings(document)
+        if (segment := segments.get(heading.opens)) and segment.title == heading.text
+        if heading.sentences.stop < segment.sentences.stop
+        for sentence in heading.sentences
+    }
 
 
 def segments_from(titles: Mapping[int, str | None], length: int) -> tuple[Segment, ...]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.corpus.corpus import Document
+from workbench.corpus.outline import has_gold_phrases
 from workbench.errors import Problem, WorkbenchError, input_error
 from workbench.pipeline.inputs import FileList, load_input, split_address
 from workbench.pipeline.workspace import Workspace
@@ -81,6 +82,20 @@ class LabelledDocuments:
         )
         passed_over = self.files.note.removesuffix(" Name a file to have it read.")
         return [*filter(None, [passed_over]), *[f"{left_out} {_HOW_TO_LABEL}"] * bool(count)]
+
+
+def numbering_note(documents: Iterable[Document], workspace: Workspace) -> str:
+    """Return a remark on the Markdown files whose headings other commands read as sentences, if any."""
+    names = [
+        document.file
+        for document in documents
+        if document.file.lower().endswith(MARKDOWN) and not has_gold_phrases(document)
+        if not Path(document.file).resolve().is_relative_to(workspace.folder / "corpora")
+    ]
+    return (
+        f"The headings of {_listed(names)} are labels here, and not sentences. "
+        "Other commands number the sentences alike only with --labelled, or in corpora/."
+    ) * bool(names)
 
 
 def default_texts(workspace: Path) -> FileList:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from html import unescape
 from html.parser import HTMLParser
 
-from workbench.corpus.mapped_text import BREAK, LINE, PARAGRAPH, MappedText, Removal
+from workbench.corpus.mapped_text import BREAK, LINE, PARAGRAPH, Heading, MappedText, Removal
 from workbench.readers import aozora
 from workbench.readers.input_file import InputFile
 
@@ -56,14 +56,17 @@ def read(file: InputFile) -> MappedText:
     page = file.mapped
     is_aozora = 'class="main_text"' in page.text and "青空文庫" in page.text
     parser = _MarkupParser(page.text, is_page=True, hidden_classes=_AOZORA_CLASSES if is_aozora else {})
-    page = page.without(in_order([*parser.removals(), *_collapsed_space(page.text, parser.preformatted)]))
+    removals = in_order([*parser.removals(), *_collapsed_space(page.text, parser.preformatted)])
+    page = page.with_headings(parser.headings).without(removals)
     page = (aozora.without_notes(page) if is_aozora else page).sub(_SEPARATOR_RUN, _separator)
     return page.edited(_outer_space(page.text)).extracted()
 
 
 def read_tagged(file: InputFile) -> MappedText:
     """Return plain text without its HTML tags, such as KH Coder's headings. Its lines stay as they are."""
-    return file.mapped.without(in_order(embedded_markup(file.mapped.text)))
+    parser = _MarkupParser(file.mapped.text, is_page=False, hidden_classes={})
+    removals = in_order(parser.removals())
+    return file.mapped.with_headings(parser.headings).without(removals)
 
 
 def embedded_markup(text: str) -> list[Removal]:
@@ -88,6 +91,7 @@ class _MarkupParser(HTMLParser):
     def __init__(self, text: str, is_page: bool, hidden_classes: Mapping[str, str]) -> None:
         super().__init__()
         self.preformatted: list[tuple[int, int]] = []
+        self.headings: list[Heading] = []
         self._text, self._is_page, self._hidden_classes = text, is_page, hidden_classes
         self._closed_tags = {tag.lower() for tag in _END_TAG.findall(text)}
         self._removals: list[Removal] = []
@@ -180,6 +184,8 @@ class _MarkupParser(HTMLParser):
             if inner == tag:
                 if tag in ("pre", "textarea"):
                     self.preformatted.append((start, end))
+                elif re.fullmatch("h[1-6]", tag):
+                    self.headings.append((start, end, int(tag[1])))
                 return
 
 

@@ -5,8 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from workbench.analysis.sentences.break_words import BreakWords
 from workbench.corpus.corpus import Document
+from workbench.corpus.layers import Spans
+from workbench.corpus.mapped_text import MappedText
+from workbench.corpus.outline import AUTHOR_HEADINGS
 from workbench.errors import WorkbenchError
 from workbench.readers.decoding import decode
 from workbench.readers.formats import format_of, of_string, read_mapped, read_split
@@ -16,6 +21,7 @@ from workbench.readers.validation import GZIPPED, JSON_LINES, MARKDOWN, gunzip, 
 TYPED = "<text>"
 """The name of a text that was given as a string."""
 
+_LONGEST_HEADING = 120  # characters, beyond which it is a paragraph in a heading's style
 _PHRASE_LABEL = re.compile(r"[\]］][{｛]\s*[-+=＋－＝}｝\d]")
 _SECTION = re.compile(r"(?:\A|[\r\n])[^\S\r\n]*[#＃]{2}(?![#＃])")
 _FRONT_MATTER = re.compile(r"\s*[-－ー]{3,}[^\S\r\n]*[\r\n]")
@@ -47,8 +53,6 @@ def read_documents(
 
     `in_corpora` says that the file is in a workspace's `corpora/`, where Markdown headings are labels.
     """
-    from workbench.analysis.sentences.splitter import split  # a run from the cache splits nothing
-
     if name.lower().endswith(GZIPPED):
         data = gunzip(name, data)
         options = replace(options, input_format=options.input_format or name.lower().split(".")[-2])
@@ -60,7 +64,7 @@ def read_documents(
         if not (chosen := format_of(file, options.input_format)).has_documents:
             mapped = read_mapped(file, chosen)
             screen_text(name, mapped.text)
-            return [split(name, mapped, options.words)]
+            return [_split(name, mapped, options.words)]
         if chosen.name == "table":
             from workbench.readers.tables.documents import read as read_table
 
@@ -73,9 +77,22 @@ def read_documents(
 
 def read_string(string: str, options: ReadingOptions = DEFAULTS, name: str = TYPED) -> Document:
     """Read a string as a file of that name would be read. It need not be Japanese."""
-    from workbench.analysis.sentences.splitter import split
+    return _split(name, of_string(name, string, options.words, options.input_format), options.words)
 
-    return split(name, of_string(name, string, options.words, options.input_format), options.words)
+
+def _split(name: str, mapped: MappedText, words: BreakWords) -> Document:
+    """Return a reader's text in sentences, with a layer for any headings among them."""
+    from workbench.analysis.sentences.splitter import split  # a run from the cache splits nothing
+
+    document = split(name, mapped, words)
+    if not mapped.headings:
+        return document
+    marked = np.array(sorted(mapped.headings))
+    starts, ends = document.bounds[document.sentences_in_source()[0].searchsorted(marked[:, :2].T)]
+    texts = [document.body[start:end] for start, end in zip(starts, ends, strict=True)]
+    is_heading = (starts < ends) & (ends - starts <= _LONGEST_HEADING) & (starts >= np.append(0, ends[:-1]))
+    spans = Spans(starts, ends, texts, {"level": marked[:, 2].tolist()}).take(np.flatnonzero(is_heading))
+    return document.with_layers({AUTHOR_HEADINGS: spans})
 
 
 def _read_labelled(

@@ -6,7 +6,7 @@ python-docx is not used, because it drops the base text of ruby, tracked inserti
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import IO
@@ -15,13 +15,15 @@ from xml.parsers import expat
 
 import numpy as np
 
-from workbench.corpus.mapped_text import BREAK, LINE, MappedText, Omission
+from workbench.corpus.mapped_text import BREAK, LINE, Heading, MappedText, Omission
 from workbench.errors import input_error
 from workbench.readers import archives
 from workbench.readers.input_file import InputFile
 
 DEEPEST_ELEMENT = 200
 
+_STYLES = "word/styles.xml"
+_BODY = 10  # the outline level of a paragraph that is no heading
 _CELL_EDGE = "\0"  # XML can't hold it
 _NO_TEXT = {"Fallback", "pPr", "rPr"}  # the second copy of a text box, and properties
 _LEFT_OUT = {"rt": "ruby", "del": "tracked deletion", "moveFrom": "tracked deletion"}
@@ -36,8 +38,11 @@ _OPERATORS = {"den": "/", "sup": "^", "sub": "_", "lim": "_"}
 
 def read(file: InputFile) -> MappedText:
     """Return the body of a Word file. A table's row is one block, with a tab between its cells."""
-    body = _Body(file.name)
     with archives.opened(file.name, file.data) as archive:
+        has_styles = _STYLES in archive.namelist()
+        body = _Body(
+            file.name, _style_levels(_elements(file.name, archive.open(_STYLES), 2) if has_styles else ())
+        )
         for element in _elements(file.name, archive.open(archives.word_part(archive.namelist()) or ""), 3):
             body.add(element)
         if any(map(_CONTENTS_FIELD.match, body.field_codes)):
@@ -52,7 +57,9 @@ def read(file: InputFile) -> MappedText:
     )
     source = text.replace(BREAK, LINE).replace(_CELL_EDGE, LINE)
     origins = np.arange(len(text), dtype=np.int32)
-    return MappedText(source, text.replace(_CELL_EDGE, "\t"), origins, omissions=omissions)
+    return MappedText(
+        source, text.replace(_CELL_EDGE, "\t"), origins, omissions=omissions, headings=body.headings
+    )
 
 
 @dataclass
@@ -60,6 +67,8 @@ class _Body:
     """The text of a document's body, built element by element."""
 
     name: str
+    style_levels: dict[str, int]
+    headings: list[Heading] = field(default_factory=list)
     pieces: list[str] = field(default_factory=list)
     length: int = 0
     omissions: list[Omission] = field(default_factory=list)
@@ -114,10 +123,15 @@ class _Body:
         if paragraph.find(".//p") is not None:
             for boxed in _paragraphs_inside(paragraph):
                 self._add_paragraph(boxed)
-        self.in_paragraph = True
+        self.in_paragraph, start = True, self.length
         for child in paragraph:
             self.add(child)
         self.in_paragraph = False
+        level = _outline_level(paragraph) or self.style_levels.get(
+            _setting(paragraph, "pPr/pStyle", ""), _BODY
+        )
+        if level < _BODY:
+            self.headings.append((start, self.length, level))
         if paragraph.find("pPr/rPr/del") is None:
             self._write(BREAK)
 
@@ -131,6 +145,23 @@ class _Body:
             if ruby:
                 self._write(ruby[2])
                 self.leave_out(ruby[1], "ruby", self.length)
+
+
+def _style_levels(styles: Iterable[Element]) -> dict[str, int]:
+    """Return the level of each style by its id: its own, that of its built-in name, or its parent's."""
+    levels, parents = {"Title": 0} | {f"Heading{level}": level for level in range(1, _BODY)}, {}
+    for style in styles:
+        name, key = _setting(style, "name", "").title().replace(" ", ""), style.get("styleId", "")
+        if (level := _outline_level(style) or levels.get(name)) is not None:
+            levels[key] = level
+        else:
+            parents[key] = _setting(style, "basedOn", "")
+    return levels | {key: levels[parent] for key, parent in parents.items() if levels.get(parent)}
+
+
+def _outline_level(element: Element) -> int | None:
+    level = _setting(element, "pPr/outlineLvl", "")
+    return int(level) + 1 if re.fullmatch("[0-9]", level) else None
 
 
 def _paragraphs_inside(element: Element) -> Iterator[Element]:

@@ -48,12 +48,14 @@ def gap_lines(
         screen,
     )
     if decisions.gaps.count or decisions.gaps.detail:
-        taken = f"the {len(decisions.gaps.boundaries)} likeliest gaps are taken, as --count or --detail asks"
+        taken = f"the {len(decisions.boundaries)} likeliest gaps are taken, as --count or --detail asks"
         yield from _row("", taken, screen)
     else:
         yield from _row(
             f"{gap.threshold:.0%}", "threshold: the least probability of a boundary in this text", screen
         )
+    if gap.boundary != (gap.sentence in decisions.gaps.boundaries):
+        yield from _row("", "the file's own headings overrule this: they open segments first", screen)
     if gap.rival is not None:
         yield from _row(
             "",

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.outline import Outline
+from workbench.corpus.outline import Outline, title_sentences
 from workbench.views.console import sanitize
 from workbench.views.prose import NEW_LINE, Paragraph, sections, time_stamp, title_of
 from workbench.views.tree import outline_tree, walk
@@ -30,6 +30,7 @@ def markdown_text(corpus: Corpus, outline: Outline, full_tree: bool = False) -> 
         for number, section in enumerate(prose, 1)
     ]
     _, *anchors = _anchors([title.strip(), *headings])
+    in_titles = title_sentences(corpus, outline)
     contents, body, tree = [], [], outline_tree(outline, full_tree)
     for number, (section, heading, anchor) in enumerate(zip(prose, headings, anchors, strict=True), 1):
         contents.append(f"{number}. [{_escaped(heading)}](#{anchor}) {section.paragraphs[0].time}".rstrip())
@@ -37,15 +38,17 @@ def markdown_text(corpus: Corpus, outline: Outline, full_tree: bool = False) -> 
             indent = " " * (len(f"{number}. ") + 2 * depth)
             text = _escaped(sanitize(node.phrase.text).strip()) or "…"
             contents.append(f"{indent}- {text} {time_stamp(corpus, node.phrase.sentence)}".rstrip())
-        body += [f"## {_escaped(heading)}", *map(_paragraph, section.paragraphs)]
+        body += [f"## {_escaped(heading)}", *(_paragraph(text, in_titles) for text in section.paragraphs)]
     blocks = [f"# {_escaped(title)}", "\n".join(contents), *body]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _paragraph(paragraph: Paragraph) -> str:
+def _paragraph(paragraph: Paragraph, in_titles: set[int]) -> str:
+    if not (sentences := [sentence for sentence in paragraph.sentences if sentence.number not in in_titles]):
+        return ""
     time = f"`{paragraph.time}` " if paragraph.time else ""
     speaker = f"**{_escaped(paragraph.speaker)}** " if paragraph.speaker else ""
-    wording = _escaped("".join(sentence.joint + sentence.wording for sentence in paragraph.sentences))
+    wording = _escaped("".join(sentence.joint + sentence.wording for sentence in sentences).lstrip(NEW_LINE))
     return time + speaker + wording.replace(NEW_LINE, "  \n")
 
 

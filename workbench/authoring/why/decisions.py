@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
@@ -13,7 +13,8 @@ from workbench.errors import WorkbenchError, input_error
 from workbench.models.store import Models
 from workbench.tasks.boundaries.explanation import GapDecision, GapDecisions, Reason
 from workbench.tasks.boundaries.task import BoundaryTask
-from workbench.tasks.outline.layers import Granularity
+from workbench.tasks.outline.author_headings import AuthorHeadingTask
+from workbench.tasks.outline.layers import Granularity, predicted_outlines
 from workbench.tasks.phrases.explanation import CandidateDecision, CandidateDecisions
 from workbench.tasks.phrases.task import PhraseTask
 from workbench.tasks.task import predict
@@ -45,6 +46,11 @@ class OutlineDecisions:
         """The decisions on the document's boundaries."""
         return BoundaryTask(self.granularity).explain(self.document, self.models)
 
+    @cached_property
+    def boundaries(self) -> list[int]:
+        """The sentences, from 0, that open a segment once the author's headings are taken into account."""
+        return predicted_outlines(self._segmented)[0].boundaries
+
     def boundary(self, sentence: int) -> GapDecision:
         """Return the decision on the gap before a sentence."""
         size = len(self.document)
@@ -53,7 +59,7 @@ class OutlineDecisions:
                 f"Name the sentence after the gap, from 2 to {size}." if size > 1 else "The text has none."
             )
             raise self._error(f"there is no gap before sentence {sentence}", remedy)
-        return self.gaps.explain(sentence - 1)
+        return replace(self.gaps.explain(sentence - 1), boundary=sentence - 1 in self.boundaries)
 
     def phrase(self, number: int) -> PhraseDecision:
         """Return the decision on a phrase of the outline."""
@@ -104,9 +110,15 @@ class OutlineDecisions:
         return input_error(message, remedy, self.document.name)
 
     @cached_property
+    def _segmented(self) -> Document:
+        tasks = BoundaryTask(self.granularity), AuthorHeadingTask(self.granularity)
+        return predict(tasks, self.document, self.models).as_document()
+
+    @cached_property
     def _candidates(self) -> CandidateDecisions:
-        segmented = predict([BoundaryTask(self.granularity)], self.document, self.models).as_document()
-        return cast(CandidateDecisions, PhraseTask(self.granularity.detail).explain(segmented, self.models))
+        return cast(
+            CandidateDecisions, PhraseTask(self.granularity.detail).explain(self._segmented, self.models)
+        )
 
     @cached_property
     def _chosen(self) -> list[CandidateDecision]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, fence
 from markdown_it.token import Token
 
-from workbench.corpus.mapped_text import BREAK, LINE, PARAGRAPH, MappedText, Removal
+from workbench.corpus.mapped_text import BREAK, LINE, PARAGRAPH, Heading, MappedText, Removal
 from workbench.readers.input_file import InputFile
 from workbench.readers.markdown.inline import MARKUP, commonmark, without_inline_markup
 
@@ -26,9 +26,11 @@ _DISPLAY_FORMULA = re.compile(
     r"|\\\[\n(?s:.){1,5000}?\\\])(?: *+\(\w++\)| *+\{#[\w:-]++\})?[ \t]*+$",
     re.M,
 )
+_LOOSE_HEADING = r"#{1,6}+\u3000|#{2,6}+(?=[^\0-\x7f])|#(?=[^\0-\x7f][^\s#。]*+$)"
+_LOOSE_HEADING_LINE = re.compile(rf"^({_LOOSE_HEADING}).++", re.M)
 _LINE_MARKER = re.compile(
     r"\[[ xX]\] |\[\^[^\]\s]++\]:|\[![A-Za-z]++\]|:::++ *+(?:\{.*\}|[A-Za-z]++(?: [a-z]++$)?|$)"
-    r"|(?P<heading>#{1,6}+\u3000|#{2,6}+(?=[^\0-\x7f])|#(?=[^\0-\x7f][^\s#。]*+$))",
+    rf"|(?P<heading>{_LOOSE_HEADING})",
     re.M,
 )
 """What common dialects put at the head of a line: task boxes, footnotes, callouts, and loose headings."""
@@ -48,7 +50,21 @@ def read(file: InputFile) -> MappedText:
     parser, tokens = _parser(), list[Token]()
     environment = {"footnotes": set(_FOOTNOTE_LABEL.findall(document.text))}
     parser.block.parse(document.text, parser, environment, tokens)
+    document = document.with_headings(_headings(document.text, tokens))
     return without_inline_markup(document.without(_block_markup(document.text, tokens)), environment)
+
+
+def _headings(text: str, tokens: list[Token]) -> Iterator[Heading]:
+    """Yield the headings outside lists and quotations. Sentences above a ruled line are none."""
+    line_starts = [0, *accumulate(len(line) + 1 for line in text.split(LINE))]
+    for opening, inline in pairwise(tokens):
+        if opening.map and not opening.level and opening.type in ("heading_open", "paragraph_open"):
+            start, end = line_starts[opening.map[0]], line_starts[opening.map[1]] - 1
+            if opening.type == "paragraph_open":
+                for loose in _LOOSE_HEADING_LINE.finditer(text, start, end) if "#" in inline.content else ():
+                    yield *loose.span(), loose[1].count("#")
+            elif "#" in opening.markup or "。" not in inline.content:
+                yield start, end, int(opening.tag[1])
 
 
 def _block_markup(text: str, tokens: list[Token]) -> Iterator[Removal]:

@@ -56,9 +56,10 @@ def with_segments(corpus: Corpus, starts: Ints, gap_columns: dict[str, Floats]) 
 
 
 def with_headings(corpus: Corpus, outlines: Sequence[Outline]) -> Corpus:
-    """Return the corpus with its segments labelled by the titles in each document's outline."""
+    """Return the corpus with its segments titled as in each document's outline, unless they have labels."""
     segments = corpus.spans(SEGMENTS)
     titles = [segment.title for outline in outlines for segment in outline.segments]
+    titles = [label or title for label, title in zip(segments.labels, titles, strict=True)]
     return corpus.with_predictions({HEADINGS: Spans(segments.starts, segments.ends, titles)})
 
 

@@ -10,6 +10,7 @@ from workbench.errors import input_error
 from workbench.models.store import Models
 from workbench.tasks.boundaries.task import BoundaryTask
 from workbench.tasks.headings.task import HeadingTask
+from workbench.tasks.outline.author_headings import AuthorHeadingTask
 from workbench.tasks.outline.layers import Granularity, predicted_outlines
 from workbench.tasks.papers.task import CohesionTask, PaperBoundaryTask, PaperPhraseTask
 from workbench.tasks.phrases.task import PhraseTask
@@ -28,14 +29,17 @@ def method_tasks(
     granularity = granularity or Granularity()
     if granularity.count is not None and granularity.count < 1:
         raise input_error("a text can't have fewer than one segment", "Ask for 1 or more.")
+    boundaries: Task
     match method:
         case "best":
-            return outline_tasks(BoundaryTask(granularity), PhraseTask(granularity.detail))
+            boundaries, phrases = BoundaryTask(granularity), PhraseTask(granularity.detail)
         case "paper":
-            return outline_tasks(PaperBoundaryTask(granularity, variant), PaperPhraseTask())
+            boundaries, phrases = PaperBoundaryTask(granularity, variant), PaperPhraseTask()
         case "cohesion":
-            return outline_tasks(CohesionTask(granularity, variant), PhraseTask(granularity.detail))
-    raise input_error(f"there is no method named {method}", f"Choose one of {', '.join(METHODS)}.")
+            boundaries, phrases = CohesionTask(granularity, variant), PhraseTask(granularity.detail)
+        case _:
+            raise input_error(f"there is no method named {method}", f"Choose one of {', '.join(METHODS)}.")
+    return [boundaries, AuthorHeadingTask(granularity), HeadingTask(phrases), phrases]
 
 
 def outline_tasks(boundaries: Task, phrases: PhraseTask) -> list[Task]:

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+
+from tests.readers.written.documents import docx
+
+RAIN = ["雨が降った。", "傘を買った。", "雨は夜まで続いた。", "傘は壊れた。"]
+BREAD = ["パンを焼いた。", "粉をこねた。", "パンは膨らんだ。", "粉が残った。"]
+BLOCKS = [(1, "日記"), (2, "天気"), *((0, s) for s in RAIN), (3, "なぜ？傘の話"), *((0, s) for s in RAIN)]
+BLOCKS += [(2, "台所"), *((0, s) for s in BREAD)]
+STYLES = "".join(
+    f'<w:style w:styleId="a{level}"><w:name w:val="heading {level}"/></w:style>' for level in (1, 2, 3)
+)
+
+
+def paragraph(level, text):
+    return f'<w:p><w:pPr><w:pStyle w:val="a{level}"/></w:pPr><w:r><w:t>{text}</w:t></w:r></w:p>'
+
+
+FILES = {
+    "a.md": "\n\n".join(f"{'#' * level} **{text}**" if level else text for level, text in BLOCKS),
+    "loose.md": "\r\n".join("#" * level + "\u3000" * bool(level) + text for level, text in BLOCKS),
+    "a.html": "".join(f"<h{n}> <b>{text}</b></h{n}>" if n else f"<p>{text}</p>" for n, text in BLOCKS),
+    "tagged.txt": "\n".join(f"<h{n}>{text}</h{n}>" if n else text for n, text in BLOCKS),
+    "a.docx": docx("".join(paragraph(*block) for block in BLOCKS), styles=f"<w:styles>{STYLES}</w:styles>"),
+}
+
+
+@pytest.fixture
+def titles(workspace, command):
+    for name, content in FILES.items():
+        Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return lambda *arguments: [
+        segment["title"] for segment in command("outline", *arguments, "-f", "json").records[0]["segments"]
+    ]
+
+
+def test_headings_open_segments_and_are_their_titles(titles):
+    for name in FILES:
+        assert titles(name) == ["天気", "なぜ？傘の話", "台所"], name
+    assert titles("a.md", "--method", "cohesion") == titles("a.md", "--method", "paper") == titles("a.md")
+
+
+def test_a_count_is_obeyed_and_takes_the_highest_headings_first(titles):
+    assert titles("a.md", "--count", 1) == ["日記"]
+    assert titles("a.md", "--count", 2) == ["天気", "台所"]
+    assert [len(titles("a.md", "--count", count)) for count in (5, 17, 30)] == [5, 17, 17]
+
+
+def test_trace_agrees_with_the_outline(titles, command):
+    gaps = command("trace", "a.md", "--boundary", 13, "--boundary", 14, "-f", "json").records[0]["boundaries"]
+    assert [gap["boundary"] for gap in gaps] == [True, False]
+
+
+def test_an_export_has_each_title_once(titles, command):
+    corpus = command("outline", "a.md", "-f", "corpus").out
+    assert corpus.count("台所") == corpus.count("## 台所") == 1
+    assert "## 台所\n\nパン" in command("outline", "a.md", "-f", "markdown").out
+
+
+def test_labels_are_no_input_and_evaluate_tells_where_numbers_differ(titles, command):
+    for name in ("b.md", "corpora/b.md"):
+        Path(name).write_text("\n".join(["## 甲", *RAIN, "## 乙", *BREAD]), "utf-8")
+    assert titles("b.md") == ["甲", "乙"]
+    assert not {"甲", "乙"} & {*titles("corpora/b.md"), *titles("b.md", "--labelled")}
+    ran = command("evaluate", "b.md", "--count", "-f", "json")
+    assert ran.records[0]["figures"]["title_overlap"]["value"] == 0 and "--labelled" in ran.err
+    assert not command("evaluate", "corpora/b.md").err
