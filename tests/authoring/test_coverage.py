@@ -80,6 +80,16 @@ def test_proposals_load_as_a_lexicon_and_fire_as_counted(small, command):
             '(defrule c :in ((:surf "雪")) :examples ("雪だ。"))',
             [("sky", 2)],
         ),
+        (
+            '(defrule a :in ((:surf "雨") (:next-sentence (:or (:text "傘を") (:surf "雪") (:surf "雨"))))'
+            ' :examples ("【雨】だ。傘を差す。" "雪と雨だ。"))',
+            [("a", 2), ("a", 3)],
+        ),
+        (
+            '(defrule a :in ((:and (:any +) (:or (:text "雨が降る") (:text "雨が") (:text "が降る")))'
+            ' (:surf "。")) :examples ("雨が降る。"))',
+            [("a", 2)],
+        ),
     ],
 )
 def test_arms_that_no_example_reaches(tmp_path, rules, unreached):
@@ -99,7 +109,7 @@ def test_arms_are_tested_again_only_when_a_file_that_they_depend_on_changes(tmp_
     assert unreached("雪") == [1, 2]
     assert unreached("雪", '(defrule rain :label wet :in ((:surf "雨")))') == [2]
     assert unreached("雪") == [1, 2]
-    monkeypatch.setattr("workbench.authoring.coverage.arms._ArmTester", None)
+    monkeypatch.setattr("workbench.authoring.coverage.arms.ArmTester", None)
     assert unreached("雪", '(defrule sky :in ((:surf "空")))') == [1, 2]
 
 

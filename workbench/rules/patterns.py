@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import add, or_
 
+from workbench.arrays import Bools
 from workbench.errors import Location
 
 RELATIONS = ("next-sentence", "previous-sentence", "next-turn", "previous-turn", "head", "dependent")
@@ -190,6 +191,13 @@ class Where(Assertion):
     """`(:where KEY VALUE)`: a key of the sentence, such as its speaker, passes a test."""
 
     test: FieldTest
+
+
+@dataclass(frozen=True, eq=False)
+class InSentences(Assertion):
+    """Holds throughout the sentences of a mask. It has no syntax: `coverage` switches arms off with it."""
+
+    mask: Bools
 
 
 @dataclass(frozen=True, eq=False)

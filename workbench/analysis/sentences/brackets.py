@@ -31,7 +31,9 @@ class Brackets:
                 -_STRAIGHT,
                 _STRAIGHT,
             )
-        offsets = np.flatnonzero(signs != 0)
+        self._openers = self._closers = offsets = (signs != 0).nonzero()[0]
+        if not len(offsets):  # as in most short texts, which are spared the sorting
+            return
         offsets = offsets[np.argsort(np.abs(signs[offsets]), kind="stable")]
         opens, kinds = signs[offsets] > 0, np.abs(signs[offsets])
         # Among the brackets of one kind and depth, an opener's partner is the next in order.

@@ -31,6 +31,7 @@ from workbench.rules.matching.sentence_buffer import SentenceBuffer, batches
 from workbench.rules.patterns import (
     And,
     Assertion,
+    InSentences,
     LabelRef,
     Lookaround,
     MorphemePattern,
@@ -211,6 +212,8 @@ def assertion_mask(buffer: SentenceBuffer, node: Pattern) -> Bools:
         case Where():
             passing = sentences_passing(buffer.context.whole.corpus, node.test)
             return passing[buffer.per_position(buffer.true_sentences)]
+        case InSentences():
+            return node.mask[buffer.per_position(buffer.true_sentences)]
         case TurnStart():
             spoken, starts = turns(buffer.context.whole.corpus)
             opens = buffer.starts[np.isin(buffer.true_sentences, spoken[starts])]
