@@ -40,6 +40,12 @@ def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     return np.arange(len(range_numbers)) + (starts - bounds_of(lengths)[:-1])[range_numbers], range_numbers
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Return the distinct ones of some natural numbers, in order. This is quicker than `np.unique`."""
+    numbers = np.sort(numbers)
+    return numbers[np.flatnonzero(np.diff(numbers, prepend=-1))]
+
+
 def group_sums(groups: Ints, values: Floats, size: int = 0) -> Floats:
     """Return the sum of `values` for each group number in `groups`, padded with zeros to `size`."""
     return np.bincount(groups, values, size).astype(float, copy=False)

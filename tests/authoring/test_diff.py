@@ -9,7 +9,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from workbench.authoring.diff import changes
 from workbench.authoring.diff import firings as diffing
 from workbench.authoring.diff.edits import compare_rules
 from workbench.authoring.diff.file_edits import DICTIONARY_EDIT
@@ -180,7 +179,7 @@ def winners(workspace, batches):
 def test_the_partial_rerun_finds_what_a_full_one_does(seed, discourse, monkeypatch):
     chance = random.Random(seed)
     monkeypatch.setattr(diffing, "SMALLEST_ALONE", chance.choice([0, 40, 10_000]))
-    monkeypatch.setattr(changes, "SMALLEST_NARROWED", chance.choice([0, 10_000]))
+    monkeypatch.setattr(diffing, "LARGEST_POOL", chance.choice([0, 10_000]))
     monkeypatch.setattr(prefilter, "FEW_SENTENCES", chance.choice([0.01, 0.5]))
     rules = [random_rule(chance, number, discourse) for number in range(8)]
     old = random_state(chance, rules)

@@ -64,7 +64,8 @@ def excerpts(corpus: Corpus, sentences: Ints) -> Corpus:
 
 
 def _lines(text: str, numbers: Ints) -> str:
-    """Return some lines of a text, without making a string of each of the others."""
-    breaks = np.concatenate([[-1], np.flatnonzero(code_points(text) == ord("\n")), [len(text)]])
-    spans = zip((breaks[numbers] + 1).tolist(), breaks[numbers + 1].tolist(), strict=True)
-    return "\n".join([text[start:end] for start, end in spans])
+    """Return some lines of a text, without making a string of each."""
+    codes = code_points(f"\n{text}\n")
+    breaks = np.flatnonzero(codes == ord("\n"))
+    chosen = codes[expand_ranges(breaks[numbers], breaks[numbers + 1])[0]]
+    return chosen[1:].tobytes().decode("utf-32-le", "surrogatepass")

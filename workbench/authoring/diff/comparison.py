@@ -10,13 +10,11 @@ import numpy as np
 from workbench.arrays import Bools, Ints
 from workbench.authoring.diff.analysis import analysis_edits
 from workbench.authoring.diff.edits import compare_rules
-from workbench.authoring.diff.reach import prefilters_by_reach
+from workbench.authoring.diff.reach import Reach, longest, reaches_of
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.excerpts import excerpts
 from workbench.pipeline.workspace import Workspace
 from workbench.rules.matching.context import MatchContext
 from workbench.rules.matching.prefilter import any_of, candidate_sentences
-from workbench.rules.needs import needs_of
 from workbench.rules.rule import Rule
 from workbench.rules.ruleset import RuleSet
 
@@ -42,11 +40,14 @@ class ComparisonSide:
         self.numbers = {rule: index for index, rule in enumerate(ruleset.rules)}
         self.edit_of = _column(edits.get(rule, MISSING) for rule in ruleset.rules)
         self.label_of = _column(labels[rule.label] for rule in ruleset.rules)
-        self.is_reached = np.array([rule.label in reached for rule in ruleset.rules], bool)
-        self.alone = ruleset.only(edits)
-        """The edited rules, with the layers that they use."""
-        self.dependent = ruleset.only(rule for rule in ruleset.rules if rule.label in reached)
-        """The labels that the edits can change, with the layers that they use."""
+        self.reaches = reaches_of(ruleset)
+        self.edited = list(edits)
+        self.dependent = [rule for rule in ruleset.rules if rule.label in reached]
+        """The rules of the labels that the edits can change."""
+
+    def reach_of(self, rules: Iterable[Rule]) -> Reach:
+        """Return how far some rules can see."""
+        return longest(self.reaches[rule] for rule in rules if rule in self.reaches)
 
 
 class RuleComparison:
@@ -71,14 +72,16 @@ class RuleComparison:
             ComparisonSide(old.ruleset, [edit.old for edit in self.edits], labels, reached),
             ComparisonSide(new.ruleset, [edit.new for edit in self.edits], labels, reached),
         )
-        self.reaching = [
-            (side.ruleset, *group) for side in self.sides for group in prefilters_by_reach(side.dependent)
+        self.reach = longest(side.reach_of(side.dependent) for side in self.sides)
+        """How far from an edited rule's match a firing can change."""
+        self.far_labels = {rule.label for side in self.sides for rule in side.reaches} & reached
+        """The labels that the edits can change from another sentence."""
+        self.observers = [
+            (before, after)
+            for before, after in successors.items()
+            if before.label in self.far_labels and before not in self.sides[0].edited
         ]
-        """The rules that see other sentences, in groups: their rule set, their reach and their prefilter."""
-        parts = (part for side in self.sides for rule in side.dependent.rules for part in (rule, *rule.edits))
-        self.needs = {
-            need for part in parts if part.pattern.discourse_tests for need in needs_of(part.pattern)
-        }
+        """The rules of those labels that were not edited, in both states."""
         numbers = self.sides[1].numbers
         self.successor_of = _column(
             numbers[successors[rule]]
@@ -92,23 +95,10 @@ class RuleComparison:
         """Return the sentences in which the old or the new version of an edited rule might match."""
         if len(self.edits) > MOST_SCREENED:
             return np.arange(len(corpus))
-        old, new = (
-            candidate_sentences(side.prefilter, MatchContext(side.ruleset, corpus)) for side in self.sides
-        )
-        return np.union1d(old, new)
-
-    def excerpts_around(self, corpus: Corpus, sentences: Ints) -> tuple[Corpus, Ints]:
-        """Return excerpts, and which sentences they are: those that can see `sentences`, and all they see."""
-        contexts = {side.ruleset: MatchContext(side.ruleset, corpus) for side in self.sides}
-        groups = [
-            (reach, candidate_sentences(prefilter, contexts[ruleset]))
-            for ruleset, reach, prefilter in self.reaching
-        ]
-        seeing = [np.intersect1d(reach.around(corpus, sentences), possible) for reach, possible in groups]
-        sentences = np.unique(np.concatenate([sentences, *seeing]))
-        seen = [reach.around(corpus, np.intersect1d(sentences, possible)) for reach, possible in groups]
-        sentences = np.unique(np.concatenate([sentences, *seen]))
-        return excerpts(corpus, sentences), sentences
+        is_candidate = np.zeros(len(corpus), bool)
+        for side in self.sides:
+            is_candidate[candidate_sentences(side.prefilter, MatchContext(side.ruleset, corpus))] = True
+        return np.flatnonzero(is_candidate)
 
 
 def _column(values: Iterable[int]) -> Ints:

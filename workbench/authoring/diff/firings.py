@@ -3,21 +3,42 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import NamedTuple
 
+import numpy as np
+
+from workbench.arrays import Ints, bounds_of
 from workbench.authoring.diff.changes import ChangedFirings, DocumentKey, SpanChange, find_changes
 from workbench.authoring.diff.comparison import MISSING, RuleComparison
 from workbench.authoring.diff.edits import RuleEdit
 from workbench.authoring.diff.file_edits import FileEdit
-from workbench.corpus.corpus import Corpus
+from workbench.corpus.corpus import MORPHEMES, Corpus
+from workbench.corpus.excerpts import excerpts
+from workbench.corpus.layers import concatenate_shifted
 from workbench.pipeline.runner import Runner
 from workbench.pipeline.workspace import Workspace
 from workbench.rules.matching.engine import PIECE
 from workbench.rules.rule import Rule
 
 SMALLEST_ALONE = 60_000
-"""Morphemes. The engine has a cost for each rule however short the text, so smaller excerpts are pooled."""
+"""Morphemes of candidates. Each rule has a cost however short the text, so fewer are pooled."""
+LARGEST_POOL = 2_500_000
+"""Morphemes, with the neighbours that relations may see. Few of those are ever matched."""
+
+
+class _Screened(NamedTuple):
+    """The sentences that the edits may change, with all that they see."""
+
+    corpus: Corpus
+    candidates: Ints
+    """The sentences in which an edited rule may match."""
+
+    @property
+    def size(self) -> int:
+        """The number of morphemes in the candidates."""
+        return int(np.diff(self.corpus.morphemes.bounds)[self.candidates].sum())
 
 
 @dataclass(frozen=True)
@@ -60,7 +81,7 @@ def compare_firings(
     edits: list[RuleEdit | FileEdit] = [*comparison.edits, *comparison.analysis_edits]
     total = ChangedFirings()
     for part in _pooled(runner.values(partial(_screen_batch, old, limit), 0.05) if edits else ()):
-        total.add(find_changes(comparison, part, limit) if isinstance(part, Corpus) else part, limit)
+        total.add(find_changes(comparison, *part, limit) if isinstance(part, _Screened) else part, limit)
     effects: list[list[Effect]] = [[] for _ in edits]
     for key, count in total.counts.items():
         edit = edits[key.edit]
@@ -90,18 +111,19 @@ def compare_firings(
 
 def _screen_batch(
     old: Workspace, limit: int | None, corpus: Corpus, workspace: Workspace
-) -> list[Corpus | ChangedFirings]:
+) -> list[_Screened | ChangedFirings]:
     """Return a batch's changes, or if few of its sentences can have any, those sentences to be pooled."""
     comparison = _comparison(old, workspace)
     if comparison.reanalysed:
-        return [find_changes(comparison, corpus, limit)]
-    sentences = comparison.candidates(corpus)
-    if not len(sentences):
+        return [find_changes(comparison, corpus, np.arange(len(corpus)), limit)]
+    if not len(candidates := comparison.candidates(corpus)):
         return []
-    selected, _ = comparison.excerpts_around(corpus, sentences)
-    return [
-        selected if len(selected.morphemes) < SMALLEST_ALONE else find_changes(comparison, selected, limit)
-    ]
+    sentences = comparison.reach.around(corpus, comparison.reach.around(corpus, candidates))
+    if len(sentences) * 3 > len(corpus):  # cutting so many out would take longer than it saves
+        part = _Screened(replace(corpus, layers={MORPHEMES: corpus.morphemes}), candidates)
+    else:
+        part = _Screened(excerpts(corpus, sentences), sentences.searchsorted(candidates))
+    return [part if part.size < SMALLEST_ALONE else find_changes(comparison, *part, limit)]
 
 
 @lru_cache(maxsize=1)
@@ -109,17 +131,24 @@ def _comparison(old: Workspace, new: Workspace) -> RuleComparison:
     return RuleComparison(old, new)
 
 
-def _pooled(parts: Iterable[Corpus | ChangedFirings]) -> Iterator[Corpus | ChangedFirings]:
-    pool: list[Corpus] = []
-    size = 0
+def _pooled(parts: Iterable[_Screened | ChangedFirings]) -> Iterator[_Screened | ChangedFirings]:
+    pool: list[_Screened] = []
+
+    def emptied() -> _Screened:
+        corpora, candidates = zip(*pool, strict=True)
+        pool.clear()
+        firsts = bounds_of(list(map(len, corpora)))
+        return _Screened(Corpus.concatenate(corpora), concatenate_shifted(candidates, firsts))
+
+    size = candidate_size = 0
     for part in parts:
-        if pool and (size > PIECE or isinstance(part, ChangedFirings)):
-            yield Corpus.concatenate(pool)
-            pool, size = [], 0
+        if pool and (size > LARGEST_POOL or candidate_size > PIECE or isinstance(part, ChangedFirings)):
+            yield emptied()
+            size = candidate_size = 0
         if isinstance(part, ChangedFirings):
             yield part
         else:
             pool.append(part)
-            size += len(part.morphemes)
+            size, candidate_size = size + len(part.corpus.morphemes), candidate_size + part.size
     if pool:
-        yield Corpus.concatenate(pool)
+        yield emptied()

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Ints
+from workbench.arrays import Ints, distinct
 from workbench.corpus.corpus import Corpus
 from workbench.readers.tables.headers import SPEAKER
-from workbench.rules.matching.prefilter import any_of
 from workbench.rules.needs import needs_of
 from workbench.rules.patterns import Pattern, Relation, TurnStart, Where
 from workbench.rules.rule import Rule
@@ -27,6 +26,8 @@ class Reach(NamedTuple):
 
     def around(self, corpus: Corpus, sentences: Ints) -> Ints:
         """Return, in order, the sentences within this reach of some, whatever the order of the steps."""
+        if not any(self) or not len(sentences):
+            return sentences
         every = np.arange(len(corpus))
         sentences = _widened(corpus, every, sentences, self.sentences)
         if self.turns:
@@ -36,30 +37,37 @@ class Reach(NamedTuple):
             opens = (corpus.positions == 0) | ~with_speakers | np.isin(every, spoken[starts])
             for _ in range(self.turns):
                 in_turns = _widened(corpus, np.cumsum(opens), sentences[with_speakers[sentences]], 1)
-                sentences = _widened(corpus, every, np.union1d(sentences, in_turns), self.sentences)
+                sentences = _widened(corpus, every, distinct(np.append(sentences, in_turns)), self.sentences)
         return sentences
 
 
-def prefilters_by_reach(ruleset: RuleSet) -> list[tuple[Reach, Pattern]]:
-    """Return each reach that rules have, through their labels and edits too, with a prefilter for them.
-
-    A rule that takes no step itself is left out: the rules of the labels that it uses stand for it.
-    """
+def reaches_of(ruleset: RuleSet) -> dict[Rule, Reach]:
+    """Return the reach, through labels and edits too, of each rule that can see another sentence."""
 
     @cache
     def of_label(label: str) -> Reach:
         numbers = ruleset.labels[label] if label in ruleset.discourse_labels else ()
-        return _longest(of_pattern(ruleset.rules[number].pattern) for number in numbers)
+        return longest(of_pattern(ruleset.rules[number].pattern) for number in numbers)
 
     def of_pattern(pattern: Pattern) -> Reach:
-        return _sum(_own_reach(pattern), _longest(map(of_label, pattern.uses)))
+        return _sum(_own_reach(pattern), longest(map(of_label, pattern.uses)))
 
-    groups: dict[Reach, list[Rule]] = {}
-    for rule in (rule for rule in ruleset.rules if rule.out or rule.label in ruleset.discourse_labels):
-        patterns = [part.pattern for part in (rule, *rule.edits)]
-        if any(any(_own_reach(pattern)) for pattern in patterns):
-            groups.setdefault(_sum(*map(of_pattern, patterns)), []).append(rule)
-    return [(reach, any_of(rules)) for reach, rules in groups.items()]
+    reaches = {
+        rule: _sum(*(of_pattern(part.pattern) for part in (rule, *rule.edits)))
+        for rule in ruleset.rules
+        if rule.out or rule.label in ruleset.discourse_labels
+    }
+    return {rule: reach for rule, reach in reaches.items() if any(reach)}
+
+
+def direct_reach(rule: Rule) -> Reach:
+    """Return how far from its match a rule and its edits test for a label."""
+    return _sum(*(_own_reach(part.pattern) for part in (rule, *rule.edits)))
+
+
+def longest(reaches: Iterable[Reach]) -> Reach:
+    """Return a reach that covers each of some."""
+    return Reach(*map(max, zip(Reach(), *reaches, strict=True)))
 
 
 def _own_reach(node: Pattern) -> Reach:
@@ -70,11 +78,7 @@ def _own_reach(node: Pattern) -> Reach:
         step = Reach(0, 1) if node.name.endswith("turn") else Reach(node.within, 0)
     elif isinstance(node, TurnStart | Where) and SPEAKER in needs_of(node):
         step = Reach(0, 1)  # whether the document has speakers at all shows only in a turn nearby
-    return _sum(step, _longest(map(_own_reach, node.children)))
-
-
-def _longest(reaches: Iterable[Reach]) -> Reach:
-    return Reach(*map(max, zip(Reach(), *reaches, strict=True)))
+    return _sum(step, longest(map(_own_reach, node.children)))
 
 
 def _sum(*reaches: Reach) -> Reach:

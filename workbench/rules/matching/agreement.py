@@ -12,7 +12,7 @@ from functools import reduce
 
 import numpy as np
 
-from workbench.arrays import Bools, Ints, expand_ranges
+from workbench.arrays import Bools, Ints, distinct, expand_ranges
 from workbench.corpus.morphemes import Vocabulary
 from workbench.errors import Problem, WorkbenchError
 from workbench.rules.matching.context import EMPTY, MatchContext, cached_on_instance
@@ -102,12 +102,6 @@ def too_many_choices(pattern: Pattern) -> WorkbenchError:
     return WorkbenchError(
         Problem(pattern.place, f"the agreeing variables have too many choices {where}", remedy)
     )
-
-
-def distinct(numbers: Ints) -> Ints:
-    """Return the distinct numbers in order. On large arrays this is several times as fast as `np.unique`."""
-    numbers = np.sort(numbers)
-    return numbers[np.flatnonzero(np.diff(numbers, prepend=-1))]
 
 
 @cached_on_instance

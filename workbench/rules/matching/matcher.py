@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.arrays import Bools, Ints
-from workbench.rules.matching.agreement import LOW_HALF, distinct
+from workbench.arrays import Bools, Ints, distinct
+from workbench.rules.matching.agreement import LOW_HALF
 from workbench.rules.matching.automaton import DONE, Automaton, Op, compile_pattern
 from workbench.rules.matching.context import EMPTY, MatchContext, cached_on_instance
 from workbench.rules.matching.links import Links, links_of
