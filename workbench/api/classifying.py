@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Unpack
 
 from workbench.api.base import File, InputOptions, Names, OpenWorkspace, as_tuple, warn
 from workbench.api.results import Report, Rows
+from workbench.pipeline.tracing import TraceFilter
 from workbench.views.console import Screen
+from workbench.views.explanations import why_classified
 
 if TYPE_CHECKING:
     from workbench.authoring.classifiers.examples import LabelExamples
@@ -86,10 +88,9 @@ class ClassifierCalls(OpenWorkspace):
 
         With `least_sure`, it is a sheet of so many items to judge next.
         """
-        classification = self._classification(files, label, None, options)
-        table = classification.least_sure(least_sure) if least_sure else classification.table()
+        table = self._classification(files, label, None, options).table(least_sure=least_sure)
         warn(*table.notes)
-        return [dict(zip(table.header, row, strict=True)) for row in table.rows]
+        return table.records()
 
     def explain(
         self,
@@ -107,15 +108,10 @@ class ClassifierCalls(OpenWorkspace):
             sentence: Only the items in these sentences of each document, counted from 1.
             everything: Whether to give every feature, and not only the heaviest.
         """
-        from workbench.authoring.classifiers.applying import ExplainFiles, runner_for
-        from workbench.authoring.classifiers.store import load_classifier
-        from workbench.views.classifiers import decision_lines
-
-        runner = self._runner_of_one(file, text, options)
-        stored = load_classifier(runner.workspace, label)
-        warn(*stored.notes(runner.workspace))
-        (explained,) = runner_for(stored, runner).values(ExplainFiles(stored, as_tuple(sentence), everything))
-        return Report(explained, decision_lines(explained, Screen()))
+        shown = TraceFilter(sentence_numbers=as_tuple(sentence), show_quiet=everything)
+        runner, explain, notes = why_classified(self._runner_of_one(file, text, options), shown, label)
+        warn(*notes)
+        return Report.of_reply(runner, explain)
 
     def _examples(
         self, tables: Sequence[File], label: str, encoding: str | None, column: str | None

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, ClassVar, get_args
 
 from workbench.errors import input_error
 from workbench.pipeline.results import FiringRecord, LostFiringRecord, PhraseRecord, SegmentRecord, SourceSpan
+from workbench.pipeline.runner import Runner
 from workbench.views.console import Screen
+from workbench.views.explanations import Explain
 from workbench.views.lines import Line, draw_lines
 from workbench.views.records import json_line
 from workbench.views.writers import OutlineFormat, TokensFormat, TraceFormat, sheet_header
@@ -82,6 +85,11 @@ class Report(_Printable, dict[str, Any]):
     def __init__(self, record: object, text: str | Iterable[Line]) -> None:
         super().__init__(json.loads(json_line(record)))
         self._text = text if isinstance(text, str) else draw_lines(text, Screen())
+
+    @classmethod
+    def of_reply(cls, runner: Runner, explain: Explain) -> Report:
+        """Return the answer to a question about a runner's one file."""
+        return cls(*next(runner.values(partial(explain, Screen()))))
 
     def __str__(self) -> str:
         return self._text

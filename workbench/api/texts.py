@@ -17,7 +17,7 @@ from workbench.pipeline.runner import Runner
 from workbench.pipeline.tracing import TraceFilter
 from workbench.pipeline.workspace import Workspace
 from workbench.views.console import Screen
-from workbench.views.explanations import WhyDecided, WhyNot
+from workbench.views.explanations import WhyDecided, why_not
 from workbench.views.writers import OutlineWriter, write_tokens, write_trace
 
 Method = Literal["best", "paper", "cohesion"]
@@ -136,10 +136,7 @@ class TextCalls(OpenWorkspace):
         []
         """
         runner = self._runner_of_one(file, text, options)
-        trace_filter = _trace_filter(runner.workspace, (), sentence, rules)
-        text, question = WhyNot.of(runner.workspace, trace_filter, name, text)
-        record, draw = next(replace(runner, text=text).values(question.explain))
-        return Report(record, draw(Screen()))
+        return Report.of_reply(*why_not(runner, _trace_filter(runner.workspace, (), sentence, rules), name))
 
     def decisions(
         self,
@@ -169,8 +166,7 @@ class TextCalls(OpenWorkspace):
         if not any(asked):
             raise TypeError("give boundary=, phrase= or candidate=")
         question = WhyDecided(TraceFilter(sentence_numbers=as_tuple(sentence)), *asked, count, detail)
-        record, draw = next(runner.values(question.explain))
-        return Report(record, draw(Screen()))
+        return Report.of_reply(runner, question)
 
     def corpus(
         self,

@@ -32,8 +32,6 @@ def application(names: Iterable[str] = ()) -> typer.Typer:
     """Return the Typer application. With `names`, it has only those commands, which saves start-up time."""
     import typer
 
-    from workbench.cli.overwriting import with_force_option
-
     app = typer.Typer(
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -51,9 +49,8 @@ def application(names: Iterable[str] = ()) -> typer.Typer:
     for group, commands in GROUPS.items():
         for name in (name for name in commands if name in (names or commands)):
             module = import_module(f"workbench.cli.{name}")
-            app.command(name, rich_help_panel=group, epilog=f"Example: {module.EXAMPLE}")(
-                with_force_option(getattr(module, name))
-            )
+            register = app.command(name, rich_help_panel=group, epilog=f"Example: {module.EXAMPLE}")
+            register(getattr(module, name))
     return app
 
 

@@ -1,20 +1,21 @@
 """`workbench diff`: what the edits of a workspace did to a corpus."""
 
+from itertools import chain
 from typing import Annotated
 
 import typer
 
-from workbench.cli import exporting, options
-from workbench.cli.running import Run, own_corpora
-from workbench.cli.watching import Watch, watchable
+from workbench.cli import options
+from workbench.cli.running import Run
 
 EXAMPLE = "workbench diff corpora --against HEAD"
 
 SHOWN = 3
 
 
-@watchable
+@options.command(options.FILE_OPTIONS, watchable=True)
 def diff(
+    run: Run,
     files: options.CorpusFiles = None,
     against: Annotated[
         str | None,
@@ -38,50 +39,29 @@ def diff(
             min=1, metavar="N", help=f"Show this many of each kind. Default: {SHOWN}, and all in JSON."
         ),
     ] = None,
-    watch: Watch = False,
-    form: options.Format = None,
-    output: options.Output = None,
-    folder: options.Folder = None,
-    encoding: options.Encoding = None,
-    column: options.Column = None,
-    input_format: options.InputFormat = None,
-    labelled: options.Labelled = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
     """Show what your edits did to a corpus: firings gained, lost and changed, outlines and scores."""
     from workbench.authoring.diff.report import WorkspaceDiff, diff_workspace
-    from workbench.pipeline.workspace import Workspace
     from workbench.views.diff import diff_record, edit_lines, outline_lines
-    from workbench.views.lines import draw_lines
-    from workbench.views.records import json_line
 
-    as_json = exporting.is_json(form, output)
-    workspace = Workspace.find(folder)
-    reading = workspace.reading(encoding, column, input_format, labelled)
-    run = Run.of(
-        workspace, files or own_corpora(workspace), output, reading, jobs, scheduler, join_articles=True
-    )
+    runner, screen = run.runner(run.corpus_files(files)).changed(join_articles=True), run.screen
+    kept = limit if run.as_json else limit or SHOWN
     with run.destination() as out:
         if label is not None:
             from workbench.authoring.classifiers.changes import diff_classifier
             from workbench.views.classifiers import classifier_diff_lines
 
-            shown = limit if as_json else limit or SHOWN
-            result, classes = diff_classifier(run.reporting(as_json), label, against, shown, firings)
-            record = {**diff_record(result), "classifier": classes, "errors": run.errors}
-            lines = [*edit_lines(result, run.screen), *classifier_diff_lines(classes, run.screen)]
-            out.write(json_line(record) if as_json else draw_lines(lines, run.screen))
-            return
-        if as_json:
-            result = diff_workspace(run.reporting(as_json), against, not firings, limit)
-            out.write(json_line({**diff_record(result), "errors": run.errors}))
+            result, classes = diff_classifier(runner, label, against, kept, firings)
+            record = diff_record(result) | {"classifier": classes, "errors": run.errors}
+            out.write(
+                run.render(record, chain(edit_lines(result, screen), classifier_diff_lines(classes, screen)))
+            )
             return
 
         def preview(result: WorkspaceDiff) -> None:
-            out.write(draw_lines(edit_lines(result, run.screen), run.screen))
+            out.write(run.render(None, edit_lines(result, screen)))
             out.flush()
 
-        result = diff_workspace(run.reporting(), against, not firings, limit or SHOWN, preview)
-        if result.outlines:
-            out.write(draw_lines(outline_lines(result.outlines, limit or SHOWN, run.screen), run.screen))
+        result = diff_workspace(runner, against, not firings, kept, None if run.as_json else preview)
+        lines = outline_lines(result.outlines, limit or SHOWN, screen) if result.outlines else ()
+        out.write(run.render(diff_record(result) | {"errors": run.errors}, lines))

@@ -1,22 +1,25 @@
 """`workbench evaluate`."""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from workbench.cli import exporting, options
-from workbench.cli.printing import destination, errors_as_json, print_note, save_output, screen_for
-
-if TYPE_CHECKING:
-    from workbench.tasks.papers.experiments import ExperimentReport
+from workbench.cli import options
+from workbench.cli.printing import print_note, refuse_if
+from workbench.cli.running import Run
 
 EXAMPLE = "workbench evaluate corpora --without conjunction/contrast"
 
-_LABEL, _REFIT, _PAPERS = "A column of your own", "Training anew", "The papers"
+_for_label = partial(typer.Option, rich_help_panel="A column of your own")
+_for_refit = partial(typer.Option, rich_help_panel="Training anew")
+_for_papers = partial(typer.Option, rich_help_panel="The papers")
 
 
+@options.command(options.TABLE_OPTIONS, Literal["text", "json", "csv", "tsv", "xlsx"])
 def evaluate(
+    run: Run,
     corpora: options.LabelledCorpora = None,
     method: options.Method = "best",
     count: Annotated[
@@ -31,148 +34,101 @@ def evaluate(
     ] = None,
     label: Annotated[
         list[str] | None,
-        typer.Option(
+        _for_label(
             metavar="NAME",
             help="Score the rules, and any classifier, on this column. Twice: the agreement of two coders.",
-            rich_help_panel=_LABEL,
         ),
     ] = None,
     rule: Annotated[
         list[str] | None,
-        typer.Option(
-            "--rule",
-            "-r",
-            metavar="NAME",
-            help="The rule, entry, class or label to score.",
-            rich_help_panel=_LABEL,
-        ),
+        _for_label("--rule", "-r", metavar="NAME", help="The rule, entry, class or label to score."),
     ] = None,
     positive: Annotated[
-        str | None,
-        typer.Option(metavar="CLASS", help="The class that makes a hit right.", rich_help_panel=_LABEL),
+        str | None, _for_label(metavar="CLASS", help="The class that makes a hit right.")
     ] = None,
     without: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help="Compare with and without a class, rule or entry.", rich_help_panel=_REFIT
-        ),
+        list[str] | None, _for_refit(metavar="NAME", help="Compare with and without a class, rule or entry.")
     ] = None,
     folds: Annotated[
         int | None,
-        typer.Option(
-            min=2,
-            max=100,
-            metavar="K",
-            help="Cross-validate in K folds. Default where it is needed: 5.",
-            rich_help_panel=_REFIT,
+        _for_refit(
+            min=2, max=100, metavar="K", help="Cross-validate in K folds. Default where it is needed: 5."
         ),
     ] = None,
     train: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="CORPUS", help="Train on this in place of the other folds.", rich_help_panel=_REFIT
-        ),
+        list[Path] | None, _for_refit(metavar="CORPUS", help="Train on this in place of the other folds.")
     ] = None,
     variant: options.Variant = None,
-    tables: Annotated[
-        bool, typer.Option("--tables", help="Run both papers' experiments.", rich_help_panel=_PAPERS)
-    ] = False,
+    tables: Annotated[bool, _for_papers("--tables", help="Run both papers' experiments.")] = False,
     figures: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR",
-            help="As --tables, and write Figures 1 and 2 there as SVG.",
-            rich_help_panel=_PAPERS,
-        ),
+        Path | None, _for_papers(metavar="DIR", help="As --tables, and write Figures 1 and 2 there as SVG.")
     ] = None,
-    form: Annotated[Literal["text", "json", "csv", "tsv", "xlsx"] | None, options.FORMAT] = None,
-    output: options.Output = None,
-    folder: options.Folder = None,
-    encoding: options.Encoding = None,
-    column: options.Column = None,
 ) -> None:
     """Score a method or your rules on labels, ask whether a cue helps, or rerun the papers' experiments."""
-    from workbench.pipeline.workspace import Workspace
-
-    tables = tables or figures is not None
-    if (rule or positive) and len(label or ()) != 1:
-        raise typer.BadParameter("they need one --label", param_hint="--rule, --positive")
-    if folds and train:
-        raise typer.BadParameter("it takes the place of --folds", param_hint="--train")
+    tables, is_refitted = tables or figures is not None, without or folds or train
+    refuse_if((rule or positive) and len(label or ()) != 1, "--rule, --positive", "they need one --label")
+    refuse_if(folds and train, "--train", "it takes the place of --folds")
     if label:
-        if count or paragraphs or variant or tables or method != "best":
-            raise typer.BadParameter("it takes none of the options for outlines", param_hint="--label")
-        is_refitted = without or folds or train
-        if is_refitted and (label[1:] or rule or positive):
-            hint = "--without, --folds, --train"
-            raise typer.BadParameter("they take one --label, and no --rule or --positive", param_hint=hint)
-        if not is_refitted and (not corpora or len(set(label)) < len(label)):
-            raise typer.BadParameter("give a sheet or a table, and each column once", param_hint="--label")
+        is_for_outlines = count or paragraphs or variant or tables or method != "best"
+        refuse_if(is_for_outlines, "--label", "it takes none of the options for outlines")
+        from workbench.authoring.judgements.report import LISTED_ERRORS
+        from workbench.cli import labels
 
-        from workbench.authoring.judgements.report import LISTED_ERRORS, JudgementReport, evaluate_judgements
-        from workbench.cli.classifiers import evaluate_label
-        from workbench.cli.judgements import print_judgement_reports
-
-        listed = LISTED_ERRORS if errors is None else errors
-
-        def report_on(file: str) -> JudgementReport:
-            return evaluate_judgements(workspace, file, label, rule or (), positive, encoding, column, listed)
-
-        workspace = Workspace.find(folder)
+        errors = LISTED_ERRORS if errors is None else errors
         if is_refitted:
-            as_json = exporting.Export.of(form, output, Literal["text", "json"]).form == "json"
-            refitting = folds, without or (), train, listed
-            evaluate_label(corpora, label[0], *refitting, as_json, output, workspace, encoding, column)
+            hint = "--without, --folds, --train"
+            refuse_if(
+                label[1:] or rule or positive, hint, "they take one --label, and no --rule or --positive"
+            )
+            refuse_if(run.form not in ("text", "json"), hint, "their results are written as text or json")
+            labels.evaluate_refitted(run, corpora, label[0], folds, without or (), train, errors)
         else:
-            print_judgement_reports(workspace, list(map(str, corpora or ())), report_on, listed, form, output)
+            refuse_if(
+                not corpora or len(set(label)) < len(label),
+                "--label",
+                "give a sheet or a table, and each column once",
+            )
+            labels.evaluate_columns(run, list(map(str, corpora or ())), label, rule or (), positive, errors)
         return
-    if form not in (None, "text", "json"):
-        raise typer.BadParameter(f"{form} needs --label", param_hint="--format")
-    errors = 3 if errors is None else errors
-    if tables and (without or paragraphs or method == "cohesion"):
-        raise typer.BadParameter(
-            "it takes no --without, --paragraphs or --method cohesion", param_hint="--tables"
-        )
-    if variant and method == "best" and not tables:
-        raise typer.BadParameter("it needs --method paper or cohesion, or --tables", param_hint="--variant")
+    refuse_if(run.form not in ("text", "json"), "--format", f"{run.form} needs --label")
+    refuse_if(
+        tables and (without or paragraphs or method == "cohesion"),
+        "--tables",
+        "it takes no --without, --paragraphs or --method cohesion",
+    )
+    refuse_if(
+        variant and method == "best" and not tables,
+        "--variant",
+        "it needs --method paper or cohesion, or --tables",
+    )
 
     from workbench.pipeline import evaluation
-    from workbench.pipeline.corpora import LabelledDocuments, numbering_note
+    from workbench.pipeline.corpora import numbering_note
     from workbench.views.evaluation import experiment_lines, score_lines
-    from workbench.views.lines import draw_lines
-    from workbench.views.records import json_line
-
-    workspace, screen = Workspace.find(folder), screen_for(output)
-    as_json = exporting.is_json(form, output)
-    with errors_as_json(as_json and not output):
-        sides = [
-            LabelledDocuments.find(workspace, paths, encoding, column)
-            for paths in ([corpora, train] if train else [corpora])
-        ]
-    labelled, training = sides[0].documents, sides[1].documents if train else []
-    print_note(*(note for side in sides for note in side.notes), numbering_note(labelled, workspace))
-    inputs = [*(name for side in sides for name in side.files.names), *map(str, workspace.files)]
-    with errors_as_json(as_json and not output), destination(output, inputs) as out:
-        if tables:
-            for result in evaluation.experiments(workspace, labelled, training, folds, variant or ()):
-                out.write(
-                    json_line(result) if as_json else draw_lines(experiment_lines(result, screen), screen)
-                )
-                if figures:
-                    _write_figures(result, figures)
-        else:
-            asked = evaluation.EvaluationOptions(
-                method, count, paragraphs, tuple(variant or ()), tuple(without or ()), folds, training, errors
-            )
-            for report in evaluation.evaluate(workspace, labelled, asked):
-                out.write(json_line(report) if as_json else draw_lines(score_lines(report, screen), screen))
-
-
-def _write_figures(result: "ExperimentReport", folder: Path) -> None:
     from workbench.views.figures import figure_svgs
 
-    for name, svg in figure_svgs(result).items():
-        folder.mkdir(parents=True, exist_ok=True)
-        path = folder / f"{result.corpus}-{name}.svg"
-        save_output(path, svg)
-        print_note(f"Wrote {path}")
+    labelled = run.labelled_documents(corpora).documents
+    training = run.labelled_documents(train).documents if train else []
+    print_note(numbering_note(labelled, run.workspace))
+    with run.destination() as out:
+        if not tables:
+            asked = evaluation.EvaluationOptions(
+                method,
+                count,
+                paragraphs,
+                tuple(variant or ()),
+                tuple(without or ()),
+                folds,
+                training,
+                3 if errors is None else errors,
+            )
+            for report in evaluation.evaluate(run.workspace, labelled, asked):
+                out.write(run.render(report, score_lines(report, run.screen)))
+            return
+        for result in evaluation.experiments(run.workspace, labelled, training, folds, variant or ()):
+            out.write(run.render(result, experiment_lines(result, run.screen)))
+            if figures:
+                for name, svg in figure_svgs(result).items():
+                    figures.mkdir(parents=True, exist_ok=True)
+                    run.save(path := figures / f"{result.corpus}-{name}.svg", svg)
+                    print_note(f"Wrote {path}")

@@ -1,22 +1,22 @@
 """The `init` command, which makes or updates a workspace."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from workbench.cli import exporting, options
-from workbench.cli.printing import destination, errors_as_json, screen_for
+from workbench.cli import options
+from workbench.cli.printing import refuse_if
+from workbench.cli.running import Run
 from workbench.views.console import sanitize
 from workbench.views.records import json_line
-
-if TYPE_CHECKING:
-    from workbench.pipeline.updating import Side
 
 EXAMPLE = "workbench init my-rules"
 
 
+@options.command()
 def init(
+    run: Run,
     target: Annotated[Path | None, typer.Argument(metavar="DIR", help="The workspace's folder.")] = None,
     update: Annotated[
         bool, typer.Option("--update", help="Merge new and changed shipped files into the workspace.")
@@ -28,53 +28,43 @@ def init(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Settle this file's conflicts with the shipped lines."),
     ] = None,
-    form: options.Format = None,
-    output: options.Output = None,
-    folder: options.Folder = None,
 ) -> None:
     """Make a workspace with a copy of the rules, lexicons and corpora, or update one. Your edits are kept."""
     from workbench.pipeline.shipped_files import create
 
-    target, as_json = target or folder, exporting.is_json(form, output)
+    target = target or run.folder
     if update:
-        return _update(target, keep_mine or [], take_shipped or [], as_json, output)
-    if keep_mine or take_shipped:
-        raise typer.BadParameter("they need --update", param_hint="--keep-mine, --take-shipped")
+        _update(run, target, keep_mine or [], take_shipped or [])
+        return
+    refuse_if(keep_mine or take_shipped, "--keep-mine, --take-shipped", "they need --update")
     if target is None:
         raise typer.BadParameter("name the folder for the new workspace", param_hint="DIR")
-    with errors_as_json(as_json and not output), destination(output) as out:
+    with run.destination() as out:
         written, present = create(target)
-        if as_json:
+        if run.as_json:
             actions = dict.fromkeys(written, "added") | dict.fromkeys(present, "kept")
             out.writelines(json_line({"file": name, "action": actions[name]}) for name in sorted(actions))
-            return None
+            return
         remark = f", and kept the {len(present)} that were there (--update merges into those)" * bool(present)
         out.write(f"Wrote {len(written)} files to {sanitize(str(target))}{remark}.\n")
         out.write("From that folder, try: workbench outline corpora/example.txt\n")
-    return None
 
 
-def _update(
-    target: Path | None, keep_mine: list[Path], take_shipped: list[Path], as_json: bool, output: Path | None
-) -> None:
-    from workbench.pipeline.updating import update
+def _update(run: Run, target: Path | None, keep_mine: list[Path], take_shipped: list[Path]) -> None:
+    from workbench.pipeline.updating import Side, update
     from workbench.pipeline.workspace import Workspace
-    from workbench.views.lines import draw_lines
     from workbench.views.update import update_lines, update_record
 
-    with errors_as_json(as_json and not output), destination(output) as out:
+    with run.destination() as out:
         folder = Workspace.locate(target)
         yours, shipped = ({_name_in(folder, path) for path in paths} for paths in (keep_mine, take_shipped))
-        if yours & shipped:
-            raise typer.BadParameter(
-                "a file takes only one of them", param_hint="--keep-mine, --take-shipped"
-            )
+        refuse_if(yours & shipped, "--keep-mine, --take-shipped", "a file takes only one of them")
         choices: dict[str, Side] = {name: "yours" if name in yours else "shipped" for name in yours | shipped}
         updates = update(folder, choices)
-        if as_json:
+        if run.as_json:
             out.writelines(json_line(update_record(file_update)) for file_update in updates)
         else:
-            out.write(draw_lines(update_lines(updates), screen_for(output)))
+            out.write(run.render(None, update_lines(updates)))
     if any(file_update.action == "conflict" for file_update in updates):
         raise typer.Exit(1)
 

@@ -1,141 +1,157 @@
-"""What every command that takes files does: run a job on them, show progress, and report the bad ones."""
+"""One run of a command: the options that all commands share, the files that it reads, and its output."""
 
 from __future__ import annotations
 
+import hashlib
+import io
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
 import typer
 
-from workbench.cli.printing import destination, print_error, print_note, screen_for
+from workbench.cli.overwriting import check_destination, check_replaceable
+from workbench.cli.printing import print_error, print_note, refuse_if
+from workbench.files import file_digest, record_output, replacing
 from workbench.views.console import Screen
-from workbench.views.records import json_line
+from workbench.views.writers import render
 
 if TYPE_CHECKING:
-    from workbench.pipeline.batch import FileResult, Job
+    from workbench.pipeline.batch import FileResult
+    from workbench.pipeline.corpora import LabelledDocuments
     from workbench.pipeline.runner import Runner
     from workbench.pipeline.workspace import Workspace
-    from workbench.readers.reading import ReadingOptions
+    from workbench.views.lines import Line
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
-    """A runner whose bad files are named on standard error, and make the command exit with 1."""
+    """A command's shared options. It remembers what the command reads, which no output may replace."""
 
-    runner: Runner
+    form: str
+    """The format of the results."""
     output: Path | None
+    """The file or folder for them, or None for standard output."""
+    to_folder: bool
+    folder: Path | None
+    force: bool
+    encoding: str | None = None
+    column: str | None = None
+    input_format: str | None = None
+    labelled: bool | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    inputs: list[str | Path] = field(default_factory=list)
+    """The paths or addresses of all that is read."""
     errors: list[dict[str, str]] = field(default_factory=list)
-    """The file and the error of each that was bad, as JSON gives them."""
-
-    @classmethod
-    def of(
-        cls,
-        workspace: Workspace,
-        files: list[str] | None,
-        output: Path | None,
-        options: ReadingOptions,
-        jobs: int | None,
-        scheduler: str | None,
-        text: str | None = None,
-        join_articles: bool = False,
-    ) -> Run:
-        """Set up a run from a command's options, and say which files of its folders it passes over."""
-        from workbench.pipeline.runner import Runner
-
-        if bool(files) == (text is not None):
-            raise typer.BadParameter("give either files or --text", param_hint="FILE")
-        runner = Runner(workspace, files or (), options, text, jobs, scheduler, join_articles)
-        print_note(runner.files.note)
-        return cls(runner, output)
+    """The file and the error of each input that was bad, as JSON gives them."""
 
     @property
-    def workspace(self) -> Workspace:
-        return self.runner.workspace
-
-    @property
-    def names(self) -> list[str]:
-        return self.runner.files.names
-
-    @property
-    def files_read(self) -> list[str | Path]:
-        """The files that no output may replace."""
-        from workbench.pipeline.inputs import split_address
-
-        return [*(split_address(name)[0] for name in self.names), *self.workspace.files]
+    def as_json(self) -> bool:
+        return self.form == "json"
 
     @property
     def screen(self) -> Screen:
-        return screen_for(self.output)
+        """The width and colour setting of the results."""
+        return Screen() if self.output else Screen.of(sys.stdout)
 
-    @contextmanager
-    def destination(self, *also_read: str | Path) -> Iterator[TextIO]:
-        """Open the output, and exit with 1 once it is written if any file was bad."""
-        with destination(self.output, [*self.files_read, *also_read]) as out:
-            yield out
-        if self.errors:
-            raise typer.Exit(1)
+    @cached_property
+    def workspace(self) -> Workspace:
+        from workbench.pipeline.workspace import Workspace
 
-    def results(self, job: Job[T], effort: float = 1.0) -> Iterator[FileResult[T]]:
-        """Yield every file's result in order. A bad file is named once, however many jobs are run."""
-        return self._reported(self.runner.run(job, effort))
+        workspace = Workspace.find(self.folder)
+        self.inputs += workspace.files
+        return workspace
 
-    def _reported(self, results: Iterator[FileResult[T]]) -> Iterator[FileResult[T]]:
-        progress, reported = _Progress(len(self.names)), {error["file"] for error in self.errors}
+    def runner(self, files: Sequence[str] | None, text: str | None = None) -> Runner:
+        """Return a runner on files or a text. It shows progress, and names a bad file and goes on."""
+        from workbench.pipeline.runner import Runner
+
+        options = self.workspace.reading(self.encoding, self.column, self.input_format, self.labelled)
+        refuse_if(bool(files) == (text is not None), "FILE", "give either files or --text")
+        runner = Runner(self.workspace, files or (), options, text, self.jobs, self.scheduler)
+        print_note(runner.files.note)
+        self.inputs += runner.files.names
+        return runner.changed(checked=partial(self._reported, len(runner.files.names)))
+
+    def corpus_files(self, files: list[str] | None) -> list[str]:
+        """Return some files, or else those in the workspace's corpora/, with a note on any passed over."""
+        if files:
+            return files
+        from workbench.pipeline.corpora import default_texts
+
+        defaults = default_texts(self.workspace.folder)
+        print_note(defaults.note)
+        return defaults.names
+
+    def labelled_documents(self, corpora: list[Path] | None) -> LabelledDocuments:
+        """Read the labelled documents of some corpora, or else the workspace's, and say what is left out."""
+        from workbench.pipeline.corpora import LabelledDocuments
+
+        labelled = LabelledDocuments.find(self.workspace, corpora, self.encoding, self.column)
+        print_note(*labelled.notes)
+        self.inputs += labelled.files.names
+        return labelled
+
+    def _reported(self, total: int, results: Iterator[FileResult[T]]) -> Iterator[FileResult[T]]:
+        """Yield the results. Each note and each bad file is printed once, however many jobs are run."""
+        progress, reported = _Progress(total), {error["file"] for error in self.errors}
         for result in results:
             progress.hide()
-            for note in result.notes:
-                if note not in reported:
-                    print_note(note)
-                    reported.add(note)
+            print_note(*(note for note in result.notes if note not in reported))
+            reported.update(result.notes)
             if result.error and result.name not in reported:
                 print_error(result.error)
                 self.errors.append({"file": result.name, "error": str(result.error)})
             yield result
             progress.advance()
         progress.hide()
+        if len(self.errors) == max(total, 1) and not self.as_json:
+            raise typer.Exit(1)  # an earlier output file is worth more than an empty one
 
-    def reporting(self, as_json: bool = False) -> Runner:
-        """Return a runner that shows progress and names bad files, instead of stopping at the first."""
+    def render(self, record: object, lines: Iterable[Line]) -> str:
+        """Return a result as a line of JSON if that was asked for, and else as text."""
+        return render(record, lines, self.form, self.screen)
 
-        def checked(results: Iterator[FileResult[T]]) -> Iterator[FileResult[T]]:
-            yield from self._reported(results)
-            if len(self.errors) == max(len(self.names), 1) and not as_json:
-                raise typer.Exit(1)  # an earlier output file is worth more than an empty one
+    @contextmanager
+    def destination(self) -> Iterator[TextIO]:
+        """Open the output, and exit with 1 once it is written if any file was bad."""
+        with self._opened(self.output, self.inputs) as out:
+            yield out
+        if self.errors:
+            raise typer.Exit(1)
 
-        return self.runner.changed(checked=checked)
+    def save(self, path: Path | None, content: str, inputs: Iterable[str | Path] = ()) -> None:
+        """Write one whole result to a file that is none of `inputs`, or to standard output."""
+        with self._opened(path, inputs, hashlib.sha256(content.encode(errors="replace")).digest()) as out:
+            out.write(content)
 
-    def values(self, job: Job[T], effort: float = 1.0, as_json: bool = False) -> Iterator[T]:
-        """Yield the results of the good files."""
-        return self.reporting(as_json).values(job, effort)
-
-    def print_each(
-        self, job: Job[str], as_json: bool, effort: float = 1.0, *also_read: Path, header: str = ""
-    ) -> None:
-        """Print what the job drew for each file. In JSON, a bad file gets a line too."""
-        with self.destination(*also_read) as out:
-            out.write(header)
-            if as_json:
-                out.writelines(
-                    result.value or json_line(self.errors[-1]) for result in self.results(job, effort)
-                )
-            else:
-                out.writelines(self.values(job, effort))
-
-
-def own_corpora(workspace: Workspace) -> list[str]:
-    """Return the files that a command reads when none are named, and say which it passes over."""
-    from workbench.pipeline.corpora import default_texts
-
-    files = default_texts(workspace.folder)
-    print_note(files.note)
-    return files.names
+    @contextmanager
+    def _opened(
+        self, path: Path | None, inputs: Iterable[str | Path], digest: bytes | None = None
+    ) -> Iterator[TextIO]:
+        """Open a file that is written atomically. `digest` is the SHA-256 of its content, if known."""
+        if path is None:
+            yield sys.stdout
+            return
+        check_destination(path, inputs)
+        if path.exists() and not path.is_file():  # a device or a pipe
+            with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
+                yield stream
+            return
+        check_replaceable(path, digest, self.force)
+        with replacing(path) as file, io.TextIOWrapper(file, "utf-8", "replace", newline="") as stream:
+            yield stream
+            stream.flush()
+            check_replaceable(path, file_digest(Path(file.name)), self.force)
+        record_output(path)
 
 
 class _Progress:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, TextIO
 
 import typer
 
-from workbench.cli import exporting, options
-from workbench.cli.printing import print_error, print_note
+from workbench.cli import options
+from workbench.cli.printing import print_error, print_note, refuse_if
 from workbench.cli.running import Run
 from workbench.cli.win32 import expand_wildcards
 from workbench.errors import WorkbenchError
@@ -18,20 +19,22 @@ from workbench.errors import WorkbenchError
 if TYPE_CHECKING:
     from workbench.authoring.search.concordance import Concordance
     from workbench.authoring.search.query import Query
+    from workbench.pipeline.runner import Runner
     from workbench.pipeline.workspace import Workspace
     from workbench.views.counts import SearchSummary
 
 EXAMPLE = """workbench search '((:surf "なぜ") (:pos "名詞" +))' corpora"""
 
-Format = Literal["text", "json", "csv", "tsv", "xlsx", "svg"]
-
-_HITS, _COUNTS = "A concordance", "Counts"
+_for_hits = partial(typer.Option, rich_help_panel="A concordance")
+_for_counts = partial(typer.Option, rich_help_panel="Counts")
 _FILES_AT_A_TIME = 50
 _COLLOCATES = 30
 """How many collocates the screen shows without --limit."""
 
 
+@options.command(options.FILE_OPTIONS, Literal["text", "json", "csv", "tsv", "xlsx", "svg"])
 def search(
+    run: Run,
     arguments: Annotated[
         list[str],
         typer.Argument(
@@ -57,148 +60,97 @@ def search(
         typer.Option(metavar="KEY=VALUE", help="Only hits with this value, or with != without it."),
     ] = None,
     sample: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Draw N hits at random from all files.", rich_help_panel=_HITS),
+        int | None, _for_hits(min=1, metavar="N", help="Draw N hits at random from all files.")
     ] = None,
-    seed: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="S", help="The sample's seed. Default: 0.", rich_help_panel=_HITS),
-    ] = None,
+    seed: Annotated[int | None, _for_hits(min=0, metavar="S", help="The sample's seed. Default: 0.")] = None,
     evenly: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY", help="Draw as many for each value of a key.", rich_help_panel=_HITS),
+        list[str] | None, _for_hits(metavar="KEY", help="Draw as many for each value of a key.")
     ] = None,
     sort: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY", help="Sort by left, right, text or any key.", rich_help_panel=_HITS),
+        list[str] | None, _for_hits(metavar="KEY", help="Sort by left, right, text or any key.")
     ] = None,
-    show: Annotated[
-        list[str] | None,
-        typer.Option(metavar="KEY", help="Add a column, such as speaker.", rich_help_panel=_HITS),
-    ] = None,
+    show: Annotated[list[str] | None, _for_hits(metavar="KEY", help="Add a column, such as speaker.")] = None,
     context: Annotated[
-        int | None,
-        typer.Option(min=1, max=1000, metavar="N", help="Characters on each side.", rich_help_panel=_HITS),
+        int | None, _for_hits(min=1, max=1000, metavar="N", help="Characters on each side.")
     ] = None,
     by: Annotated[
         list[str] | None,
-        typer.Option(
+        _for_counts(
             metavar="KEY",
             help="Count by text, a field (:org), a capture (?x), a neighbour (R1:pos, head:org) or a column.",
-            rich_help_panel=_COUNTS,
         ),
     ] = None,
-    wide: Annotated[
-        bool,
-        typer.Option("--wide", help="A column for each value of the last --by.", rich_help_panel=_COUNTS),
-    ] = False,
-    totals: Annotated[
-        bool, typer.Option("--total", help="Give the totals alone.", rich_help_panel=_COUNTS)
-    ] = False,
+    wide: Annotated[bool, _for_counts("--wide", help="A column for each value of the last --by.")] = False,
+    totals: Annotated[bool, _for_counts("--total", help="Give the totals alone.")] = False,
     contrast: Annotated[
         str | None,
-        typer.Option(
+        _for_counts(
             metavar="KEY[=VALUE]",
             help="Contrast the values of a key, or one such as speaker=A with the rest.",
-            rich_help_panel=_COUNTS,
         ),
     ] = None,
     against: Annotated[
-        str | None,
-        typer.Option(metavar="VALUE", help="The other part of the contrast.", rich_help_panel=_COUNTS),
+        str | None, _for_counts(metavar="VALUE", help="The other part of the contrast.")
     ] = None,
     per: Annotated[
         Literal["sentence", "morpheme"] | None,
-        typer.Option(
-            help="The contrast's unit. Default: sentence for positions and sentence edges, else morpheme.",
-            rich_help_panel=_COUNTS,
+        _for_counts(
+            help="The contrast's unit. Default: sentence for positions and sentence edges, else morpheme."
         ),
     ] = None,
     collocates: Annotated[
-        bool,
-        typer.Option(
-            "--collocates", help="The words near the hits, by logDice and MI.", rich_help_panel=_COUNTS
-        ),
+        bool, _for_counts("--collocates", help="The words near the hits, by logDice and MI.")
     ] = False,
     window: Annotated[
-        str | None,
-        typer.Option(metavar="N|L,R", help="Morphemes beside a hit. Default: 3.", rich_help_panel=_COUNTS),
+        str | None, _for_counts(metavar="N|L,R", help="Morphemes beside a hit. Default: 3.")
     ] = None,
-    plot: Annotated[
-        bool, typer.Option("--plot", help="Draw where the hits fall in each text.", rich_help_panel=_COUNTS)
-    ] = False,
+    plot: Annotated[bool, _for_counts("--plot", help="Draw where the hits fall in each text.")] = False,
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only the first hits or rows.")
     ] = None,
-    form: Annotated[Format | None, options.FORMAT] = None,
-    output: options.Output = None,
-    folder: options.Folder = None,
-    encoding: options.Encoding = None,
-    column: options.Column = None,
-    input_format: options.InputFormat = None,
-    labelled: options.Labelled = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
 ) -> None:
     """Find a pattern, a rule's firings or plain text: in context, sampled, counted or contrasted."""
     from workbench.authoring.search.concordance import Concordance
     from workbench.authoring.search.keys import is_sentence_key
     from workbench.authoring.search.sampling import Sample
-    from workbench.pipeline.workspace import Workspace
 
-    chosen = exporting.Export.of(form, output, Format).form
-    sort, show, by, evenly = sort or [], show or [], by or [], evenly or []
-    plot = plot or chosen == "svg"
+    sort, show, by, evenly, plot = sort or [], show or [], by or [], evenly or [], plot or run.form == "svg"
     counting = bool(by or totals or contrast or collocates or plot)
-    for is_wrong, hint, message in (
-        (
-            counting and (sort or show or context),
-            "--sort, --show, --context",
-            "they are for a concordance, not for counts",
-        ),
-        (counting and sample, "--sample", "it is not for counts. To draw by a key, write --evenly KEY"),
-        (not sample and (evenly or seed is not None), "--seed, --evenly", "they need --sample"),
-        (against is not None and not contrast, "--against", "it needs --contrast"),
-        (window and not collocates, "--window", "it needs --collocates"),
-        (collocates and (contrast or totals), "--collocates", "it takes no --contrast or --total"),
-        (
-            plot and (by or totals or contrast or collocates),
-            "--plot, SVG",
-            "a plot shows where the hits fall, and takes no other count. "
-            "Narrow it with --where, or save the counts as .xlsx",
-        ),
-        (
-            wide and (len(by) < 2 or contrast or collocates or chosen == "json"),
-            "--wide",
-            "it is for a table by two keys: --by ROWS --by COLUMNS, and not for JSON",
-        ),
-        (
-            contrast and not ((key := contrast.partition("=")[0]) and is_sentence_key(key)),
-            "--contrast",
-            "name a key of sentences, such as boundary or speaker",
-        ),
-        (
-            any(not re.match(".+[=＝]", condition) for condition in where or ()),
-            "--where",
-            "write KEY=VALUE or KEY!=VALUE",
-        ),
-    ):
-        if is_wrong:
-            raise typer.BadParameter(message, param_hint=hint)
-    query, files = _query(arguments, pattern_file, rule, layer)
-    files = expand_wildcards(files) or []
-    query, workspace = replace(query, where=tuple(where or ())), Workspace.find(folder)
-    run = Run.of(
-        workspace, files, output, workspace.reading(encoding, column, input_format, labelled), jobs, scheduler
+    refuse_if(
+        counting and (sort or show or context),
+        "--sort, --show, --context",
+        "they are for a concordance, not for counts",
     )
-    runner = run.reporting(chosen == "json")
-    with run.destination(*filter(None, [pattern_file])) as out:
+    refuse_if(counting and sample, "--sample", "it is not for counts. To draw by a key, write --evenly KEY")
+    refuse_if(not sample and (evenly or seed is not None), "--seed, --evenly", "they need --sample")
+    refuse_if(against is not None and not contrast, "--against", "it needs --contrast")
+    refuse_if(window and not collocates, "--window", "it needs --collocates")
+    refuse_if(collocates and (contrast or totals), "--collocates", "it takes no --contrast or --total")
+    refuse_if(
+        plot and (by or totals or contrast or collocates),
+        "--plot, SVG",
+        "a plot shows where the hits fall, and takes no other count. "
+        "Narrow it with --where, or save the counts as .xlsx",
+    )
+    is_two_way = len(by) > 1 and not (contrast or collocates or run.as_json)
+    refuse_if(
+        wide and not is_two_way,
+        "--wide",
+        "it is for a table by two keys: --by ROWS --by COLUMNS, and not for JSON",
+    )
+    divides = (key := (contrast or "").partition("=")[0]) and is_sentence_key(key)
+    refuse_if(contrast and not divides, "--contrast", "name a key of sentences, such as boundary or speaker")
+    are_conditions = all(re.match(".+[=＝]", condition) for condition in where or ())
+    refuse_if(not are_conditions, "--where", "write KEY=VALUE or KEY!=VALUE")
+    query, files = _query(arguments, pattern_file, rule, layer)
+    query, runner = replace(query, where=tuple(where or ())), run.runner(expand_wildcards(files))
+    run.inputs += filter(None, [pattern_file])
+    with run.destination() as out:
         if not counting:
-            context = context or (run.screen.width // 2 if chosen == "text" else None)
+            context = context or (run.screen.width // 2 if run.form == "text" else None)
             drawn = Sample(sample, seed or 0, evenly) if sample else None
-            _write_hits(
-                run, Concordance.of(query, workspace, chosen, show, context, sort, limit, drawn), chosen, out
-            )
+            concordance = Concordance.of(query, run.workspace, run.form, show, context, sort, limit, drawn)
+            _write_hits(run, runner, concordance, out)
             return
         from workbench.authoring.search.collocates import find_collocates
         from workbench.authoring.search.frequency import contrast_hits, count_hits
@@ -209,23 +161,24 @@ def search(
             summary = locate_hits(runner, query, limit)
         elif collocates:
             summary = find_collocates(
-                runner, query, by, window, limit or (_COLLOCATES if chosen == "text" else None)
+                runner, query, by, window, limit or (_COLLOCATES if run.form == "text" else None)
             )
         elif contrast:
             summary = contrast_hits(runner, query, contrast, against, by, per, limit)
         else:
             summary = count_hits(runner, query, by, None if wide else limit)
-        _write_summary(run, query, summary, chosen, wide, limit, out)
+        _write_summary(run, query, summary, wide, limit, out)
 
 
-def _write_hits(run: Run, concordance: "Concordance", form: str, out: TextIO) -> None:
+def _write_hits(run: Run, runner: "Runner", concordance: "Concordance", out: TextIO) -> None:
+    form = run.form
     if form == "json":
-        lines = _json_lines(run, concordance)
+        lines = _json_lines(runner, concordance)
         while chunk := "".join(islice(lines, _FILES_AT_A_TIME)):
             out.write(chunk)
         return
     population: list[int] = []
-    chunks = concordance.stream(run.reporting(), population.append)
+    chunks = concordance.stream(runner, population.append)
     if form == "text":
         from workbench.views.concordance import write_hits
 
@@ -234,7 +187,7 @@ def _write_hits(run: Run, concordance: "Concordance", form: str, out: TextIO) ->
     else:
         from workbench.views.hit_sheets import write_sheet
 
-        total = write_sheet(chunks, concordance, run.runner.options, form, run.output, out)
+        total = write_sheet(chunks, concordance, runner.options, form, run.output, out)
     if concordance.sample and total:
         print_note(f"{total:,} of {population[0]:,} hits, drawn with --seed {concordance.sample.seed}")
     elif form == "text":
@@ -244,15 +197,13 @@ def _write_hits(run: Run, concordance: "Concordance", form: str, out: TextIO) ->
 
 
 def _write_summary(
-    run: Run, query: "Query", summary: "SearchSummary", form: str, wide: bool, limit: int | None, out: TextIO
+    run: Run, query: "Query", summary: "SearchSummary", wide: bool, limit: int | None, out: TextIO
 ) -> None:
     from workbench.authoring.search.frequency import MOST_CELLS, FrequencyTable
     from workbench.authoring.search.positions import HitPositions
     from workbench.views.counts import summary_record, summary_table, wide_table
     from workbench.views.frequency import summary_lines, wide_lines
-    from workbench.views.lines import draw_lines
     from workbench.views.positions import position_svg
-    from workbench.views.records import json_line
     from workbench.views.spreadsheets import write_table
 
     table = summary if isinstance(summary, FrequencyTable) else None
@@ -260,16 +211,13 @@ def _write_summary(
         _explain_none(query, run.workspace)
     if table and not (table.has_zeros or limit):
         print_note(f"Values without hits have no row, since there would be over {MOST_CELLS:,}.")
-    if form == "json":
-        out.write(json_line(summary_record(summary) | {"errors": run.errors}))
-    elif form == "svg" and isinstance(summary, HitPositions):
+    if run.form == "svg" and isinstance(summary, HitPositions):
         out.write(position_svg(summary))
-    elif form != "text":
-        write_table(out, form, *(wide_table(table, limit) if table and wide else summary_table(summary)))
-    elif table and wide:
-        out.write(draw_lines(wide_lines(table, limit, run.screen), run.screen))
+    elif run.form in ("text", "json"):
+        lines = wide_lines(table, limit, run.screen) if table and wide else summary_lines(summary, run.screen)
+        out.write(run.render(summary_record(summary) | {"errors": run.errors}, lines))
     else:
-        out.write(draw_lines(summary_lines(summary, run.screen), run.screen))
+        write_table(out, run.form, *(wide_table(table, limit) if table and wide else summary_table(summary)))
 
 
 def _query(
@@ -278,14 +226,14 @@ def _query(
     from workbench.authoring.search.query import Query
     from workbench.rules.loading import read_source
 
-    if sum(map(bool, (file, names, layer))) > 1:
-        raise typer.BadParameter("give only one of them", param_hint="--pattern-file, --rule, --layer")
+    refuse_if(
+        sum(map(bool, (file, names, layer))) > 1, "--pattern-file, --rule, --layer", "give only one of them"
+    )
     if names or layer:
         return Query(names=tuple(names or ()), layer=layer), arguments
     if file:
         return Query(pattern=read_source(file, str(file)), origin=str(file)), arguments
-    if len(arguments) < 2:
-        raise typer.BadParameter("give a pattern, and then files or folders", param_hint="PATTERN FILE...")
+    refuse_if(len(arguments) < 2, "PATTERN FILE...", "give a pattern, and then files or folders")
     return Query.of(arguments[0]), arguments[1:]
 
 
@@ -307,7 +255,7 @@ def _explain_none(query: "Query", workspace: "Workspace") -> None:
         )
 
 
-def _json_lines(run: Run, concordance: "Concordance") -> Iterator[str]:
+def _json_lines(runner: "Runner", concordance: "Concordance") -> Iterator[str]:
     """Yield one object for each file, so --sort and --limit hold within each. A sample is of all files."""
     from workbench.authoring.search.concordance import EFFORT
     from workbench.authoring.search.hits import Hits
@@ -316,7 +264,7 @@ def _json_lines(run: Run, concordance: "Concordance") -> Iterator[str]:
     files: list[tuple[str, WorkbenchError | None]] = []
 
     def file_hits() -> Iterator[Hits]:
-        for result in run.results(concordance, EFFORT):
+        for result in runner.checked(runner.run(concordance, EFFORT)):
             files.append((result.name, result.error))
             yield Hits({}) if result.value is None else result.value
 

@@ -1,19 +1,23 @@
 """`workbench train`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import BadParameter, Option
+from typer import Option
 
-from workbench.cli import exporting, options
-from workbench.cli.printing import destination, errors_as_json, print_note, screen_for
+from workbench.cli import options
+from workbench.cli.printing import print_note, refuse_if
+from workbench.cli.running import Run
 
 EXAMPLE = "workbench train corpora/lectures"
 
-_SCRATCH = "From scratch"
+_for_scratch = partial(Option, rich_help_panel="From scratch")
 
 
+@options.command(options.TABLE_OPTIONS)
 def train(
+    run: Run,
     corpora: options.LabelledCorpora = None,
     label: Annotated[
         str | None,
@@ -23,82 +27,55 @@ def train(
         bool, Option("--restore", help="Go back to the models before the last training.")
     ] = False,
     scratch: Annotated[
-        bool,
-        Option(
-            "--from-scratch", help="Fit everything, not only the weights of cues.", rich_help_panel=_SCRATCH
-        ),
+        bool, _for_scratch("--from-scratch", help="Fit everything, not only the weights of cues.")
     ] = False,
     raw: Annotated[
         list[Path] | None,
-        Option(
-            metavar="FILE",
-            help="Unlabelled text, for word vectors. May be repeated.",
-            rich_help_panel=_SCRATCH,
-        ),
+        _for_scratch(metavar="FILE", help="Unlabelled text, for word vectors. May be repeated."),
     ] = None,
     into: Annotated[
         Path | None,
-        Option(
-            metavar="DIR",
-            help="Write a file for each model here, as they are shipped.",
-            rich_help_panel=_SCRATCH,
-        ),
+        _for_scratch(metavar="DIR", help="Write a file for each model here, as they are shipped."),
     ] = None,
     method: Annotated[
         Literal["best", "paper"],
         Option(help="paper fits the papers' classifiers, always from scratch.", rich_help_panel="The papers"),
     ] = "best",
     variant: options.Variant = None,
-    form: options.Format = None,
-    output: options.Output = None,
-    folder: options.Folder = None,
-    encoding: options.Encoding = None,
-    column: options.Column = None,
 ) -> None:
     """Give the rules and lexicons their weights, from labelled texts, or learn a column of your own."""
     if label is not None:
-        if restore or scratch or raw or into or variant or method != "best":
-            raise BadParameter("it takes none of the options for outlines", param_hint="--label")
-        from workbench.cli.classifiers import train_label
+        is_for_outlines = restore or scratch or raw or into or variant or method != "best"
+        refuse_if(is_for_outlines, "--label", "it takes none of the options for outlines")
+        from workbench.cli.labels import train_label
 
-        train_label(corpora, label, exporting.is_json(form, output), output, folder, encoding, column)
+        train_label(run, corpora, label)
         return
-
+    refuse_if(
+        restore and (corpora or scratch),
+        "--restore",
+        "it trains nothing, so it takes no corpus and no --from-scratch",
+    )
+    refuse_if(variant and method != "paper", "--variant", "it needs --method paper")
+    refuse_if(method == "paper" and (raw or restore), "--method", "paper takes no --raw and no --restore")
+    refuse_if(
+        (raw or into) and not scratch and method != "paper",
+        "--raw" if raw else "--into",
+        "it needs --from-scratch",
+    )
     from workbench.pipeline import checkpoints, training
-    from workbench.pipeline.corpora import LabelledDocuments
-    from workbench.pipeline.workspace import Workspace
-    from workbench.views.lines import draw_lines
-    from workbench.views.records import json_line
     from workbench.views.training import training_lines, training_record
 
-    if restore and (corpora or scratch):
-        raise BadParameter(
-            "it trains nothing, so it takes no corpus and no --from-scratch", param_hint="--restore"
-        )
-    if variant and method != "paper":
-        raise BadParameter("it needs --method paper", param_hint="--variant")
-    if method == "paper" and (raw or restore):
-        raise BadParameter("paper takes no --raw and no --restore", param_hint="--method")
-    if (raw or into) and not scratch and method != "paper":
-        raise BadParameter("it needs --from-scratch", param_hint="--raw" if raw else "--into")
-    workspace, screen = Workspace.find(folder), screen_for(output)
-    as_json = exporting.is_json(form, output)
-    with errors_as_json(as_json and not output):
-        labelled = None if restore else LabelledDocuments.find(workspace, corpora, encoding, column)
-    inputs = [*(labelled.files.names if labelled else ()), *map(str, [*(raw or ()), *workspace.files])]
-    with errors_as_json(as_json and not output), destination(output, inputs) as out:
+    workspace, labelled = run.workspace, None if restore else run.labelled_documents(corpora)
+    run.inputs += raw or ()
+    with run.destination() as out:
         if labelled is None:
             models = "shipped" if checkpoints.restore(workspace) else "previous"
-            message = f"The {models} models are in use. Run this again to undo it.\n"
-            out.write(json_line({"restored": models}) if as_json else message)
+            message = f"The {models} models are in use. Run this again to undo it."
+            out.write(run.render({"restored": models}, [[(message, "")]]))
             return
-        print_note(*labelled.notes)
         asked = training.TrainingOptions(
             method, scratch and method != "paper", raw or (), variant or (), into
         )
         report = training.train(workspace, labelled, asked, lambda step: print_note(f"{step}..."))
-        out.write(
-            json_line(training_record(report))
-            if as_json
-            else draw_lines(training_lines(report, screen), screen)
-        )
+        out.write(run.render(training_record(report), training_lines(report, run.screen)))

@@ -5,18 +5,13 @@ from __future__ import annotations
 import sys
 import time
 from collections.abc import Callable, Iterable
-from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, cast
+from typing import Any
 
 import typer
 
-from workbench.cli.printing import print_error
+from workbench.cli.printing import print_error, refuse_if
 from workbench.errors import WorkbenchError, input_error
-
-Command = TypeVar("Command", bound=Callable[..., None])
-
-Watch = Annotated[bool, typer.Option("--watch", help="Draw again on every save, until Ctrl-C.")]
 
 DEBOUNCE_STEP = 20
 """Milliseconds without a change after which a save counts as complete."""
@@ -24,28 +19,15 @@ DEBOUNCE_STEP = 20
 _CLEAR = "\x1b[H\x1b[2J\x1b[3J"
 
 
-def watchable(command: Command) -> Command:
-    """Make a command honour `--watch`. It must have the options `watch`, `files`, `folder` and `output`."""
-
-    @wraps(command)
-    def run(**options: Any) -> None:
-        if options["watch"]:
-            _watch(lambda: command(**options), options)
-        else:
-            command(**options)
-
-    return cast(Command, run)
-
-
-def _watch(draw: Callable[[], None], options: dict[str, Any]) -> None:
+def watch(draw: Callable[[], None], options: dict[str, Any]) -> None:
+    """Call `draw` now and after each save, given the options `files`, `folder`, `output` and `rules`."""
     import watchfiles
 
     from workbench.pipeline.settings import SETTINGS_FILE
     from workbench.pipeline.workspace import DICTIONARY_FILE, FOLDERS, Workspace
 
     given = [*(options["files"] or ()), *filter(None, [options.get("rules")])]
-    if "-" in map(str, given):
-        raise typer.BadParameter("standard input can be read only once", param_hint="--watch")
+    refuse_if("-" in map(str, given), "--watch", "standard input can be read only once")
     folder = Workspace.locate(options["folder"])
     inputs = {Path(path).resolve() for path in given} | {
         folder / name for name in (*FOLDERS, "models", DICTIONARY_FILE, SETTINGS_FILE)

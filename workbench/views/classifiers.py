@@ -14,7 +14,7 @@ from workbench.views.grid import grid_lines
 from workbench.views.lines import Line, counted, hanging, justified, paragraph, wrapped
 
 if TYPE_CHECKING:
-    from workbench.authoring.classifiers.applying import ClassifiedFile, ExplainedFile
+    from workbench.authoring.classifiers.applying import ClassifiedFile
     from workbench.authoring.classifiers.changes import ClassifierDiff
     from workbench.authoring.classifiers.reports import ClassifierReport
     from workbench.tasks.labels.explanation import ItemDecision
@@ -140,12 +140,14 @@ def sheet_lines(header: Sequence[str], rows: Sequence[Sequence[object]], screen:
     return grid_lines(["document", "text", "class", "sentence", "probability"], cells, 3, screen)
 
 
-def decision_lines(file: ExplainedFile, screen: Screen) -> Iterator[Line]:
+def decision_lines(
+    file: str, decisions: Sequence[ItemDecision], scope: str, screen: Screen
+) -> Iterator[Line]:
     """Draw each item's class, and what each feature added to its log odds over the runner-up."""
-    for decision in file.decisions:
+    for decision in decisions:
         yield from _decision_lines(decision, screen)
-    if not file.decisions:
-        yield from paragraph(f"{file.file} has nothing there to classify. {file.scope}", screen)
+    if not decisions:
+        yield from paragraph(f"{file} has nothing there to classify. {scope}", screen)
 
 
 def classifier_diff_lines(diff: ClassifierDiff | None, screen: Screen) -> Iterator[Line]:

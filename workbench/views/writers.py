@@ -152,6 +152,11 @@ def sheet_header(sheet: str, form: str) -> str:
     return delimited.delimited_header(sheets.COLUMNS[sheet], form)
 
 
+def render(record: object, lines: Iterable[Line], form: str, screen: Screen) -> str:
+    """Return a result's record as a line of JSON if that is the `form`, and else its lines as text."""
+    return json_line(record) if form == "json" else _text(lines, screen)
+
+
 def _text(lines: Iterable[Line], screen: Screen) -> str:
     from workbench.views.lines import draw_lines
 

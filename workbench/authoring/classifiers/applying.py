@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -18,9 +17,10 @@ from workbench.authoring.search.keys import HitSpans
 from workbench.authoring.search.query import Query
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.layers import Spans
-from workbench.errors import WorkbenchError, input_error, result_or_error
+from workbench.errors import WorkbenchError, result_or_error
 from workbench.pipeline.hit_sheets import HitSheet
 from workbench.pipeline.runner import Runner
+from workbench.pipeline.tracing import TraceFilter
 from workbench.pipeline.workspace import Workspace
 from workbench.readers.tables.headers import SPEAKER
 from workbench.rules.sentence_keys import sentence_column
@@ -101,42 +101,12 @@ class ClassifyFiles:
         return Hits(columns)
 
 
-@dataclass(frozen=True)
-class ExplainedFile:
-    """The decisions on the items of one file, in its order."""
-
-    file: str
-    label: str
-    decisions: list[ItemDecision]
-    scope: str = ""
-    """A sentence on what the classifier classifies."""
-
-
-@dataclass(frozen=True)
-class ExplainFiles:
-    """A job for the runner that gives an `ExplainedFile` for each file."""
-
-    stored: StoredClassifier
-    sentences: Sequence[int] = ()
-    """Only the items in these sentences of each document, counted from 1."""
-    everything: bool = False
-    """Whether every feature is a reason, and not only the heaviest."""
-
-    def __call__(self, corpus: Corpus, workspace: Workspace) -> list[ExplainedFile | WorkbenchError]:
-        return [
-            result_or_error(self._explain, file) for file in _annotated(self.stored, corpus, workspace).files
-        ]
-
-    def _explain(self, file: Corpus) -> ExplainedFile:
-        name, longest = file.info[0].source.name, int(np.diff(file.document_bounds).max())
-        if max(self.sentences, default=0) > longest:
-            raise input_error(f"there is no sentence {max(self.sentences)}", f"The last is {longest}.", name)
-        task = LabelTask(sentences=self.sentences, everything=self.everything)
-        decisions = (
-            item for document in file.documents for item in task.explain(document, self.stored.models)
-        )
-        in_order = sorted(decisions, key=lambda item: item.start)
-        return ExplainedFile(name, self.stored.info.name, in_order, self.stored.scope)
+def explain_file(stored: StoredClassifier, file: Corpus, shown: TraceFilter) -> list[ItemDecision]:
+    """Return the decisions on the items of an `annotated` file in order, or on those that are `shown`."""
+    shown.sentences(file)  # refuses a number that the file lacks
+    task = LabelTask(sentences=shown.sentence_numbers, everything=shown.show_quiet)
+    decisions = (item for document in file.documents for item in task.explain(document, stored.models))
+    return sorted(decisions, key=lambda item: item.start)
 
 
 def runner_for(stored: StoredClassifier, runner: Runner) -> Runner:
@@ -150,7 +120,7 @@ def runner_for(stored: StoredClassifier, runner: Runner) -> Runner:
     return runner.changed(options=options)
 
 
-def _annotated(
+def annotated(
     stored: StoredClassifier, corpus: Corpus, workspace: Workspace, hits: Spans | None = None
 ) -> Corpus:
     """Return an analysed corpus with firings, and for a classifier of hits with `hits` or its queries'."""
@@ -167,4 +137,4 @@ def classify_items(
     stored: StoredClassifier, corpus: Corpus, workspace: Workspace, hits: Spans | None = None
 ) -> Spans:
     """Return the items of an analysed corpus, with the class of each."""
-    return LabelTask().predict(_annotated(stored, corpus, workspace, hits), stored.models).spans(CLASSIFIED)
+    return LabelTask().predict(annotated(stored, corpus, workspace, hits), stored.models).spans(CLASSIFIED)

@@ -34,6 +34,10 @@ class OutputTable:
     rows: list[list[object]]
     notes: list[str] = field(default_factory=list)
 
+    def records(self) -> list[dict[str, object]]:
+        """Return a dictionary for each row."""
+        return [dict(zip(self.header, row, strict=True)) for row in self.rows]
+
 
 @dataclass(frozen=True, eq=False)
 class Classification:
@@ -86,8 +90,10 @@ class Classification:
         """Yield the items of each file that could be read. The runner decides what comes of the others."""
         return (result.value for result in self.runner.checked(self.results(for_judging)) if result.value)
 
-    def table(self, output: Path | None = None) -> OutputTable:
-        """Return the files' own tables with the new columns, or else a sheet of hits with all the items."""
+    def table(self, output: Path | None = None, least_sure: int | None = None) -> OutputTable:
+        """Return the files' own tables with the new columns, or else a sheet of all or the least sure."""
+        if least_sure:
+            return self._least_sure(least_sure, output)
         tables: dict[str, TableRows | HitSheet] = dict(self._readable_sheets)
         for file in self.runner.inputs():
             if file.name in self.sheets or file.error:
@@ -101,7 +107,7 @@ class Classification:
         results = self.runner.checked(self.results())
         return self._written_back((result.value, tables[result.name]) for result in results if result.value)
 
-    def least_sure(self, count: int, output: Path | None = None) -> OutputTable:
+    def _least_sure(self, count: int, output: Path | None) -> OutputTable:
         """Return a sheet of the items, not yet judged, whose two most probable classes are closest.
 
         Of items with the same wording and context, only one is taken.
