@@ -53,7 +53,7 @@ def test_small_inputs_start_no_workers(shipped):
 
 
 def test_what_a_batch_leaves_in_a_cycle_is_freed_before_the_next(shipped, monkeypatch):
-    monkeypatch.setattr(runner, "_SHORT_RUN", 0)
+    monkeypatch.setattr("workbench.memory._SHORT_RUN", 0)
     alive = weakref.WeakSet()
 
     def job(corpus, workspace):

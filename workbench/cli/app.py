@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
 from workbench.cli import win32
+from workbench.memory import tune_memory
 
 if TYPE_CHECKING:
     import typer
@@ -85,8 +86,7 @@ def _prepare_process() -> None:
         # The locale has no Japanese, and only a new interpreter can take arguments and file names as UTF-8.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # cores go to workers, and its threads slow the start
-    # Results are many small objects in no cycles, and sweeping them is a fifth of a run.
-    gc.set_threshold(1_000_000)
+    tune_memory()
     atexit.register(gc.freeze)
 
 

@@ -18,7 +18,7 @@ from workbench.arrays import bounds_of
 from workbench.files import replacing
 
 LARGEST_CACHE = 2 << 30
-"""Bytes. Past this, what was used longest ago goes."""
+"""Bytes. Soon after this is passed, what was used longest ago goes."""
 
 
 def cache_folder() -> Path:
@@ -46,7 +46,9 @@ def write(path: Path, metadata: Any, blocks: Sequence[bytes] = ()) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the user's text
         with replacing(path) as file:
             file.writelines([_checksum(blocks), *blocks])
-        _evict(LARGEST_CACHE)
+        # A scan is slow, so one is drawn by lot: on average for each hundredth of the limit that is written.
+        if int.from_bytes(os.urandom(8)) % (LARGEST_CACHE // 100) < sum(map(len, blocks)):
+            _evict(LARGEST_CACHE)
 
 
 def read(path: Path) -> tuple[Any, list[memoryview]] | None:

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from workbench.errors import input_error
+from workbench.memory import free_cycles, tune_memory
 from workbench.parallel import using_map
 from workbench.pipeline.batch import Batch, FileResult, Job
 from workbench.pipeline.inputs import STANDARD_INPUT, FileList, Input, batches, load_input
@@ -32,8 +31,8 @@ Item = TypeVar("Item")
 
 WORTH_WORKERS = 5_000_000
 """Workers take about as long to start as half this many bytes take to analyse."""
-_SHORT_RUN = 0.5
-"""Seconds of CPU time."""
+_SHARED_EFFORT = 3
+"""Of the work on one long text, workers share only analysis, rules and models: about so much effort."""
 
 
 def _raising(results: Iterator[FileResult[T]]) -> Iterator[FileResult[T]]:
@@ -85,8 +84,9 @@ class Runner:
             return
         workers = self.workers or cores()
         first, costs = _look_ahead(pending, effort) if workers > 1 else ([], [])
+        is_long = sum(batch.size for batch in first) * _SHARED_EFFORT >= WORTH_WORKERS
         queue = chain(_drained(first), pending)
-        if sum(costs) < WORTH_WORKERS:
+        if not costs or sum(costs) < WORTH_WORKERS or not (is_long or _is_even(costs)):
             for batch in queue:
                 yield from _run_batch(batch)
             return
@@ -122,12 +122,7 @@ def cores() -> int:
 
 
 def _run_batch(batch: Batch[T]) -> list[FileResult[T]]:
-    """Run a batch, after freeing the arrays that earlier ones left in reference cycles.
-
-    Commands and workers seldom collect garbage by themselves, and a short run is spared the first sweep.
-    """
-    if time.process_time() > _SHORT_RUN:
-        gc.collect(1)
+    free_cycles()
     return batch.run()
 
 
@@ -224,7 +219,7 @@ def _prepare_worker() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
-    gc.set_threshold(1_000_000)  # as the command does
+    tune_memory()
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from workbench.files import was_edited
@@ -58,7 +59,12 @@ UNMISTAKABLE = ("json", "page", "report", "workbook")
 
 def export_kind(head: bytes) -> str | None:
     """Return the kind of export, such as "json" or "sheet", that starts as `head` does, or None."""
-    return next((kind for kind, forms in _SIGNATURES.items() if re.match(b"|".join(forms), head)), None)
+    return next((kind for kind, signature in _signatures() if signature.match(head)), None)
+
+
+@cache
+def _signatures() -> list[tuple[str, re.Pattern[bytes]]]:
+    return [(kind, re.compile(b"|".join(forms))) for kind, forms in _SIGNATURES.items()]
 
 
 def is_export(name: str, head: bytes) -> bool:
