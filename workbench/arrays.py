@@ -29,14 +29,14 @@ def memoized(memory: dict[Hashable, Any], key: Hashable, compute: Callable[[], T
 def bounds_of(lengths: Ints | list[int]) -> Ints:
     """Return the start offset of each of some consecutive spans, followed by the end of the last."""
     bounds = np.zeros(len(lengths) + 1, np.intp)
-    np.cumsum(lengths, out=bounds[1:])
+    np.add.accumulate(lengths, dtype=np.intp, out=bounds[1:])
     return bounds
 
 
 def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     """Return all indices in the ranges from `starts` to `ends`, and for each the number of its range."""
     lengths = ends - starts
-    range_numbers = np.repeat(np.arange(len(lengths)), lengths)
+    range_numbers = np.arange(len(lengths)).repeat(lengths)
     return np.arange(len(range_numbers)) + (starts - bounds_of(lengths)[:-1])[range_numbers], range_numbers
 
 

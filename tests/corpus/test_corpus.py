@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.corpus.corpus import Corpus
+from workbench.corpus.morphemes import Vocabulary
 from workbench.corpus.outline import gold_outline
 from workbench.pipeline.results import tokens_record, trace_record
 from workbench.readers.reading import read_documents
@@ -33,3 +34,9 @@ def test_a_document_is_the_same_alone_in_a_corpus_and_in_a_selection(shipped, na
     assert list(map(described, corpus.documents)) == expected
     assert list(map(described, Corpus.concatenate(alone).documents)) == expected
     assert list(map(described, corpus.select(order).documents)) == [expected[index] for index in order]
+
+
+def test_a_value_is_told_from_others_of_the_same_length_and_ends():
+    vocabulary = Vocabulary(6, {"surf": "あいう\nあえう\n\n𠮷\nあいう\nあ"})
+    assert sorted(vocabulary.having("surf", ["あいう", "𠮷", "あおう", "う"])) == [0, 3, 4]
+    assert vocabulary.having("deprel", ["root"]) == []

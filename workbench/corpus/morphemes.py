@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from workbench.arrays import Bools, Ints, bounds_of, expand_ranges, memoized
+from workbench.arrays import Bools, Ints, bounds_of, code_points, expand_ranges, memoized
 from workbench.corpus.layers import concatenate_bounds, concatenate_shifted
 
 FIELDS = ("surf", "pos", "ctype", "cform", "base", "lemma", "reading", "pron", "origin")
@@ -89,9 +90,33 @@ class Vocabulary:
 
         return self.derived(("coded", name), code)
 
+    def having(self, name: str, values: Collection[str]) -> list[int]:
+        """Return the types whose field has one of some non-empty values, without splitting the field."""
+        text, breaks, keys, order = self.derived(("index", name), lambda: self._index(name))
+        types = []
+        for value in values:
+            key = _key(len(value), ord(value[0]), ord(value[-1]))
+            for index in order[bisect_left(keys, key) : bisect_right(keys, key)]:
+                types += [index] * text.startswith(value, breaks[index] + 1)
+        return types
+
+    def _index(self, name: str) -> tuple[str, memoryview, memoryview, memoryview]:
+        """Return a field's lines, the offset before each, their sorted `_key`s, and the type of each key."""
+        text = f"\n{self._joined(name)}\n"
+        codes = code_points(text)
+        breaks = np.flatnonzero(codes == ord("\n"))
+        keys = _key(np.diff(breaks) - 1, codes[breaks[:-1] + 1].astype(np.int64), codes[breaks[1:] - 1])
+        order = np.argsort(keys)
+        return text, breaks.data, keys[order].data, order.data
+
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something computed once for all the texts that share this vocabulary."""
         return memoized(self._derived, key, compute)
+
+
+def _key(length: Any, first: Any, last: Any) -> Any:
+    """Pack the length of a value with its first and last code point, which few other values share."""
+    return length << 42 | first << 21 | last
 
 
 _NO_TYPES = Vocabulary(0, dict.fromkeys(FIELDS, ""))
@@ -135,7 +160,7 @@ class Morphemes:
 
     def wording(self, start: int, end: int) -> str:
         """A non-empty span of morphemes, as written."""
-        return self.body[self.starts[start] : self.ends[end - 1]]
+        return self.body[self.starts.item(start) : self.ends.item(end - 1)]
 
     def field(self, name: str, index: int) -> str:
         """Return one field of one morpheme as the user sees it. `head` is the head's `id`, or 0."""

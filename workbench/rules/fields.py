@@ -83,6 +83,10 @@ def values_passing(test: FieldTest, values: Mapping[str, object]) -> Iterable[st
 
 
 def _types_passing_field(test: FieldTest, field: str, vocabulary: Vocabulary) -> Bools:
+    accepted = np.zeros(vocabulary.size, bool)
+    if test.regex is None and field not in HIERARCHICAL_FIELDS and "" not in test.values:
+        accepted[vocabulary.having(field, test.values)] = True
+        return accepted
     numbers, codes = vocabulary.coded(field)
     values: Iterable[str]
     if test.regex is None and field in HIERARCHICAL_FIELDS:
@@ -91,7 +95,6 @@ def _types_passing_field(test: FieldTest, field: str, vocabulary: Vocabulary) ->
         )
     else:
         values = values_passing(test, numbers)
-    accepted = np.zeros(vocabulary.size, bool)
     accepted[[numbers[value] for value in values]] = True
     return accepted.take(codes)
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import reduce
+from itertools import count
 
 import numpy as np
 
@@ -36,8 +37,9 @@ def value_codes(vocabulary: Vocabulary, key: str) -> Ints:
     """Return a code for each type's value of a field. All fields share the codes; -1 means empty."""
     codes: dict[str, int] = vocabulary.derived("values", lambda: {"": -1})
     column = vocabulary["base" if key == "org" else key]
+    unused: Iterator[int] = vocabulary.derived("unused codes", lambda: count(1))
     return vocabulary.derived(
-        ("values", key), lambda: np.array([codes.setdefault(value, len(codes)) for value in column], np.intp)
+        ("values", key), lambda: np.fromiter(map(codes.setdefault, column, unused), np.intp, len(column))
     )
 
 

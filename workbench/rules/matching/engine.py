@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Set
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import pairwise
@@ -86,7 +86,7 @@ def run_rules(ruleset: RuleSet, text: Corpus | Morphemes, seconds: Seconds | Non
     if labels := ruleset.discourse_labels:
         used = {label for later in labels for label in ruleset.uses[later]} - labels
         context = _context_with_winners(ruleset, text, columns, used)
-        columns = _in_text_order([columns, *_match_labels(labels, context, whole_captures, seconds)])
+        columns = _inserted(_in_text_order(_match_labels(labels, context, whole_captures, seconds)), columns)
 
     def bindings(number: int) -> Bindings:
         rule, start = int(columns.rules[number]), int(columns.starts[number])
@@ -191,6 +191,15 @@ def _in_text_order(parts: list[_FiringColumns]) -> _FiringColumns:
     return _FiringColumns(rules[order], starts[order], ends[order], new_index[lost_to[order]])
 
 
+def _inserted(few: _FiringColumns, many: _FiringColumns) -> _FiringColumns:
+    """Merge two lists of firings that are in text order, which is far quicker than sorting them again."""
+    places = ((many.starts << 32) - many.ends).searchsorted((few.starts << 32) - few.ends, "right")
+    losers = np.flatnonzero(many.lost_to != WON)
+    many.lost_to[losers] += places.searchsorted(many.lost_to[losers], "right")
+    few = few._replace(lost_to=np.append(places + np.arange(len(places)), WON)[few.lost_to])
+    return _FiringColumns(*(np.insert(old, places, new) for old, new in zip(many, few, strict=True)))
+
+
 def _partners(firings: _FiringColumns, captures: _Captures) -> Partners:
     """Return what the relations of some rules captured, for those of their matches that are firings."""
     parts = [Partners()]
@@ -209,12 +218,14 @@ def _partners(firings: _FiringColumns, captures: _Captures) -> Partners:
 
 
 def _context_with_winners(
-    ruleset: RuleSet, text: Corpus | Morphemes, firings: Firings | _FiringColumns, labels: Iterable[str]
+    ruleset: RuleSet, text: Corpus | Morphemes, firings: Firings | _FiringColumns, labels: Collection[str]
 ) -> MatchContext:
     context = MatchContext(ruleset, text)
+    is_wanted = ruleset.among(frozenset((label, None) for label in labels)).take(firings.rules)
+    winners = np.flatnonzero(is_wanted & (firings.lost_to == WON))
+    rules = firings.rules[winners]
     for label in labels:
-        won = np.flatnonzero(ruleset.among(frozenset([(label, None)])).take(firings.rules))
-        won = won[firings.lost_to[won] == WON]
+        won = winners[ruleset.among(frozenset([(label, None)])).take(rules).nonzero()[0]]
         context.winners[label] = firings.rules[won], firings.starts[won], firings.ends[won]
     return context
 

@@ -56,7 +56,7 @@ class BunsetsuContext(MatchContext):
         _, starts, ends = whole.winners.get(BUNSETSU, (EMPTY,) * 3)
         opens = np.ones(len(morphemes), bool)  # a morpheme outside every label stands alone
         opens[expand_ranges(starts + 1, ends)[0]] = False
-        opens = np.where(marked_bunsetsu(morphemes), marked_bunsetsu(morphemes, ("B",)), opens)
+        opens = opens & ~marked_bunsetsu(morphemes, ("I",)) | marked_bunsetsu(morphemes, ("B",))
         opens[morphemes.bounds[morphemes.bounds < len(morphemes)]] = True
         super().__init__(
             whole.ruleset, replace(morphemes, bounds=np.append(np.flatnonzero(opens), len(opens)))

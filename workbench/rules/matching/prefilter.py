@@ -58,7 +58,7 @@ def any_of(rules: Iterable[Rule]) -> Pattern:
 def _sentence_mask(context: MatchContext, node: Pattern) -> Bools | None:
     """Return which sentences have all that a match of `node` needs, or None if that rules out few."""
     match node:
-        case SentenceEdge() | TurnStart() | Not() | Repeat(min_count=0):
+        case SentenceEdge() | TurnStart() | Not() | Repeat(min_count=0) | MorphemePattern(tests=()):
             return None
         case Lookaround(negated=True) | Relation(negated=True):
             return None

@@ -152,6 +152,10 @@ def _step_back(
 def holding_bits(buffer: SentenceBuffer, key: tuple[Pattern, bool]) -> int:
     """Return where an assertion holds, or a one-morpheme node matches the next morpheme, read either way."""
     node, leftward = key
+    if isinstance(node, Lookaround) and node.left == leftward:  # its bits are in the order that is needed
+        automaton = compile_pattern(node.item, leftward)
+        starts = viable_positions(automaton, buffer, leftward)[automaton.start]
+        return starts ^ _everywhere(buffer, leftward) if node.negated else starts
     if isinstance(node, Assertion):
         return buffer.pack(assertion_mask(buffer, node), leftward)
     return buffer.pack(morpheme_mask(buffer, node), leftward) << leftward

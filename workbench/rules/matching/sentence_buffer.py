@@ -23,6 +23,8 @@ _ABSENT = 1 << 62
 
 def batches(sizes: Ints, capacity: int) -> Iterator[slice]:
     """Cut a row of items into slices whose sizes, the first item's apart, add up to at most `capacity`."""
+    if 0 < sizes.sum() <= capacity:
+        return iter([slice(None)])
     bounds = bounds_of(sizes)
     cuts = np.searchsorted(bounds[:-1], np.arange(0, bounds[-1], capacity), "right") - 1
     return (slice(low, high) for low, high in pairwise([*dict.fromkeys(cuts.tolist()), len(sizes)]))
@@ -111,13 +113,13 @@ class SentenceBuffer:
 
     def to_positions(self, spans: SpanArrays) -> SpanArrays:
         """Convert sorted spans of morphemes to spans of positions, in every copy of their sentences."""
-        if not self.values and len(spans.starts) < len(self.sentences) * 4:  # no copies, and few spans
+        has_all = len(self.sentences) == self.context.sentence_count
+        if not self.values and (has_all or len(spans.starts) < len(self.sentences) * 4):
             shifts = self.shifts[self.context.morphemes.sentence_of[spans.starts]]
-            inside = np.flatnonzero(shifts != _ABSENT)
+            inside = slice(None) if has_all else (shifts != _ABSENT).nonzero()[0]
             return SpanArrays((spans.starts + shifts)[inside], (spans.ends + shifts)[inside])
         indices, owners = expand_ranges(
-            np.searchsorted(spans.starts, self.first_morphemes),
-            np.searchsorted(spans.starts, self.end_morphemes),
+            spans.starts.searchsorted(self.first_morphemes), spans.starts.searchsorted(self.end_morphemes)
         )
         shifts = (self.starts - self.first_morphemes)[owners]
         return SpanArrays(spans.starts[indices] + shifts, spans.ends[indices] + shifts)
