@@ -59,7 +59,7 @@ class RuleComparison:
         self.reanalysed = bool(self.analysis_edits)
         self.edits, successors = compare_rules(old.ruleset, new.ruleset)
         labels = {label: index for index, label in enumerate(old.ruleset.labels | new.ruleset.labels)}
-        users = _users([*old.ruleset.rules, *new.ruleset.rules])
+        users = _users({*old.ruleset.rules, *new.ruleset.rules})
         reaches = [
             _reach([rule.label for rule in (edit.old, edit.new) if rule], users) for edit in self.edits
         ]
@@ -109,12 +109,8 @@ def _users(rules: Iterable[Rule]) -> dict[str, set[str]]:
     """Return the labels whose rules test for each label, in their patterns or in their edits."""
     users = defaultdict(set)
     for rule in rules:
-        parts = [rule]
-        while parts:
-            part = parts.pop()
-            parts += part.edits
-            for used in part.pattern.uses:
-                users[used].add(rule.label)
+        for used in rule.uses:
+            users[used].add(rule.label)
     return users
 
 

@@ -58,8 +58,13 @@ class RuleEdit:
 def compare_rules(old: RuleSet, new: RuleSet) -> tuple[list[RuleEdit], dict[Rule, Rule]]:
     """Return the edits by file and line, and the new version of each old rule that has one."""
     meanings = Meanings()
+    # The two loadings share the rules whose text is the same. Only a paraphrase depends on more than that.
+    shared = {rule for rule in {*old.rules} & {*new.rules} if rule.out is None}
     keys = (
-        {rule: (_name(rule), _rank(rule), meanings.rule(rule, ruleset)) for rule in ruleset.rules}
+        {
+            rule: rule if rule in shared else (_name(rule), _rank(rule), meanings.rule(rule, ruleset))
+            for rule in ruleset.rules
+        }
         for ruleset in (old, new)
     )
     same = _paired(*keys)
