@@ -55,7 +55,7 @@ def tokens(left_out: bool, form: str, screen: Screen, corpus: Corpus, _: Workspa
 
 def traces(shown: TraceFilter, form: str, screen: Screen, corpus: Corpus, workspace: Workspace) -> Results:
     """Return each file's firings, with notes on the rules that could not run."""
-    files = workspace.annotate(corpus, shown.ruleset(workspace)).files
+    files = workspace.annotate(corpus, shown.needed_rules(workspace)).files
     return [_result(form, shown.not_run(file), write_trace, file, shown, form, screen) for file in files]
 
 

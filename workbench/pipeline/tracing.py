@@ -49,6 +49,10 @@ class TraceFilter:
             ruleset.named(name)
         return ruleset
 
+    def needed_rules(self, workspace: Workspace) -> RuleSet:
+        """Return only the labels that have a firing to show, with the layers that they use."""
+        return _needed_rules(self, self.ruleset(workspace))
+
     def sentences(self, corpus: Corpus) -> list[int]:
         """Return the indices of the sentences that have the requested numbers in their documents."""
         longest = int(np.diff(corpus.document_bounds).max())
@@ -60,7 +64,7 @@ class TraceFilter:
     def select(self, corpus: Corpus) -> tuple[Ints, list[int]]:
         """Return the indices of the firings to show, and of the sentences to show them on."""
         firings = corpus.firings
-        shown = np.flatnonzero(np.array(self._wanted(firings.ruleset), bool)[firings.rules])
+        shown = np.flatnonzero(np.array(self.wanted(firings.ruleset), bool)[firings.rules])
         if self.sentence_numbers:
             sentences = self.sentences(corpus)
             return shown[np.isin(firings.sentences[shown], sentences)], sentences
@@ -77,7 +81,7 @@ class TraceFilter:
         Shipped rules are named only if they were asked for.
         """
         ruleset, notes = corpus.firings.ruleset, []
-        rules = list(compress(ruleset.rules, self._wanted(ruleset))) if ruleset.discourse_labels else []
+        rules = list(compress(ruleset.rules, self.wanted(ruleset))) if ruleset.discourse_labels else []
         if not (self.names or self.rule_file or self.show_quiet):
             rules = [rule for rule in rules if rule.short_name not in _shipped_words(rule.place.file)]
         for need, skipped in rules_not_run(rules, corpus, ruleset).items():
@@ -86,7 +90,8 @@ class TraceFilter:
             notes.append(f"Rules not run on text without {what}: {names}. {remedy}")
         return notes
 
-    def _wanted(self, ruleset: RuleSet) -> list[bool]:
+    def wanted(self, ruleset: RuleSet) -> list[bool]:
+        """Return whether each rule's firings are shown."""
         named = {rule for name in self.names for rule in ruleset.named(name)}
         hidden = frozenset() if self.show_quiet or self.rule_file else ruleset.quiet
         return [
@@ -115,6 +120,12 @@ def _shipped_words(file: str) -> frozenset[str]:
     """Return the words of a shipped file, among which are the names of its rules."""
     path = PACKAGED / file
     return frozenset(path.read_text("utf-8").split() if path.is_file() else ())
+
+
+@lru_cache(maxsize=2)
+def _needed_rules(trace_filter: TraceFilter, ruleset: RuleSet) -> RuleSet:
+    labels = {rule.label for rule in compress(ruleset.rules, trace_filter.wanted(ruleset))}
+    return ruleset.only(rule for rule in ruleset.rules if rule.label in labels)
 
 
 @lru_cache(maxsize=2)

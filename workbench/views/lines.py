@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 
 from rich.cells import cell_len, chop_cells
 
@@ -13,11 +14,16 @@ from workbench.views.console import Screen, sanitize
 Line = list[tuple[str, str]]
 """Pieces of text, each with a Rich style or none."""
 
+_TEXT = itemgetter(0)
+_ORDINARY = re.compile("[ -~、-〗ぁ-ゖァ-ー一-鿿！-～]*")
+"""Characters that take one cell and one byte, or two cells and three bytes. Rich measures each in Python."""
+
 
 def draw_lines(lines: Iterable[Line], screen: Screen) -> str:
     """Return lines as text, with colour codes if the screen takes them."""
     if not screen.colour:
-        return "".join(sanitize("".join([text for text, _ in line])).rstrip(" ") + "\n" for line in lines)
+        texts = [sanitize("".join(map(_TEXT, line))).rstrip(" ") for line in lines]
+        return "\n".join([*texts, ""])
     from rich.color import ColorSystem
     from rich.style import Style
 
@@ -29,11 +35,13 @@ def draw_lines(lines: Iterable[Line], screen: Screen) -> str:
 
 def width(line: Line) -> int:
     """Return the width of a line in terminal cells."""
-    return sum([_text_width(text) for text, _ in line])
+    return sum(map(_text_width, map(_TEXT, line)))
 
 
 @lru_cache(maxsize=4096)
 def _text_width(text: str) -> int:
+    if _ORDINARY.fullmatch(text):
+        return (len(text) + len(text.encode())) // 2
     return cell_len(sanitize(text))
 
 
@@ -43,12 +51,12 @@ def wrapped(line: Line, indent: int, screen: Screen) -> Iterator[Line]:
     room = screen.width - indent
     for text, style in line:
         text = sanitize(text)
-        while cell_len(text) > room:
+        while (cells := _text_width(text)) > room:
             head = chop_cells(text[: 2 * room], room)[0] if room > 8 else ""
             yield [*current, (head, style)]
             current, room, text = [(" " * indent, "")], screen.width - indent, text[len(head) :]
         current.append((text, style))
-        room -= cell_len(text)
+        room -= cells
     yield current
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from rich.cells import cell_len
 
@@ -32,8 +33,10 @@ def trace_lines(corpus: Corpus, shown: Ints, sentences: Sequence[int], screen: S
     for sentence in sentences:
         firings = by_sentence.get(sentence, [])
         paraphrases_first = sorted(firings, key=lambda firing: firing.output is None)
-        rules = dict.fromkeys(firing.rule for firing in paraphrases_first)
-        keys = {rule: key for key, rule in enumerate(rules, 1)}
+        by_rule: dict[Rule, list[Firing]] = {}
+        for firing in paraphrases_first:
+            by_rule.setdefault(firing.rule, []).append(firing)
+        keys = {rule: key for key, rule in enumerate(by_rule, 1)}
         number, address = (
             corpus.positions[sentence] + 1,
             corpus.documents[corpus.document_of[sentence]].address,
@@ -42,9 +45,9 @@ def trace_lines(corpus: Corpus, shown: Ints, sentences: Sequence[int], screen: S
         yield []
         bars = [(firing, keys[firing.rule]) for firing in firings]
         yield from chart(corpus.morphemes, sentence, bars, screen)
-        yield from _correction_lines(corpus, sentence, screen)
+        yield from _correction_lines(corpus, sentence, screen) if CORRECTIONS in corpus.layers else ()
         for rule, key in keys.items():
-            yield from _key(rule, key, [firing for firing in firings if firing.rule is rule], corpus, screen)
+            yield from _key(rule, key, by_rule[rule], corpus, screen)
         yield [] if firings else [("nothing fired", "dim")]
 
 
@@ -63,7 +66,7 @@ def chart(
     """Yield a sentence's morphemes with a bar under each firing. ASCII bars are as wide in every terminal."""
     bars = sorted(bars, key=lambda bar: (bar[0].lost_to is not None, bar[0].end - bar[0].start))
     for row, edges, lines in morpheme_rows(
-        morphemes, range(*morphemes.bounds[sentence : sentence + 2]), screen
+        morphemes, range(*morphemes.bounds[sentence : sentence + 2].tolist()), screen
     ):
         yield from lines
         yield from _bars(row, edges, bars)
@@ -73,23 +76,24 @@ def morpheme_rows(
     morphemes: Morphemes, shown: range, screen: Screen
 ) -> Iterator[tuple[range, list[int], list[Line]]]:
     """Yield for each screen row its morphemes, their start columns, and its lines of surfaces and tags."""
-    rows: list[tuple[list[int], list[str], list[str]]] = []
+    if not shown:
+        return
     body, all_tags, part = morphemes.body, morphemes.vocabulary["pos"], slice(shown.start, shown.stop)
     columns = (column[part].tolist() for column in (morphemes.starts, morphemes.ends, morphemes.types))
-    edges, surfaces, tags = [screen.width + 1], list[str](), list[str]()
-    for start, end, code in zip(*columns, strict=True):
-        surface, tag, size = _cell(body[start:end], all_tags[code], screen.width)
-        if edges[-1] + size > screen.width + 1:
-            rows.append(([0], [], []))
-            edges, surfaces, tags = rows[-1]
-        edges.append(edges[-1] + size)
-        surfaces.append(surface)
-        tags.append(tag)
-    first = shown.start
-    for edges, surfaces, tags in rows:
-        lines = [[("".join(surfaces).rstrip(" "), "bold")], [("".join(tags).rstrip(" "), "dim")]]
-        yield range(first, first + len(tags)), edges, lines
-        first += len(tags)
+    cells = [
+        _cell(body[start:end], all_tags[code], screen.width)
+        for start, end, code in zip(*columns, strict=True)
+    ]
+    surfaces, tags, sizes = zip(*cells, strict=True)
+    edges, first = [0, *accumulate(sizes)], 0
+    while first < len(cells):
+        stop = max(bisect_right(edges, edges[first] + screen.width + 1) - 1, first + 1)
+        lines = [
+            [("".join(surfaces[first:stop]).rstrip(" "), "bold")],
+            [("".join(tags[first:stop]).rstrip(" "), "dim")],
+        ]
+        yield shown[first:stop], [0, *accumulate(sizes[first:stop])], lines
+        first = stop
 
 
 @lru_cache(maxsize=1 << 14)
@@ -102,26 +106,41 @@ def _cell(surface: str, pos: str, screen_width: int) -> tuple[str, str, int]:
 
 def _bars(row: range, edges: list[int], bars: list[tuple[Firing, int]]) -> Iterator[Line]:
     first, stop = row.start, row.stop
-    lanes: list[list[tuple[int, int, str, str]]] = []
+    lanes: list[list[tuple[int, int, tuple[str, str]]]] = []
+    taken = [0] * len(bars)  # the columns of each lane, as bits
     for firing, key in bars:
-        if firing.end <= first or firing.start >= stop:
+        start, end = firing.start, firing.end
+        if end <= first or start >= stop:
             continue
-        left, right = edges[max(firing.start - first, 0)], edges[min(firing.end, stop) - first] - 1
-        lane = next((lane for lane in lanes if all(right < a or b < left for a, b, _, _ in lane)), None)
-        if lane is None:
-            lanes.append(lane := [])
-        name = f"{key} {firing.rule.label} " if cell_len(firing.rule.label) + 6 < right - left else str(key)
-        bar = name + ("=" if firing.lost_to is None else ".") * (right - left - cell_len(name))
-        bar = bar[:-1] + ">" if firing.end > stop and bar[-1] in "=." else bar
-        lane.append((left, right, bar, _colour(key) if firing.lost_to is None else "dim"))
-    for lane in lanes:
+        left, right = (
+            edges[start - first if start > first else 0],
+            edges[end - first if end < stop else -1] - 1,
+        )
+        lane, columns = 0, (2 << right) - (1 << left)
+        while taken[lane] & columns:
+            lane += 1
+        if not taken[lane]:
+            lanes.append([])
+        taken[lane] |= columns
+        lanes[lane].append(
+            (left, right, _bar(firing.rule.label, key, right - left, firing.lost_to is None, end > stop))
+        )
+    for pieces in lanes:
         line: Line = []
         column = 0
-        for left, right, bar, style in sorted(lane):
-            line += [(" " * (left - column), ""), (bar, style)]
+        for left, right, bar in sorted(pieces):
+            line += (" " * (left - column), ""), bar
             column = right
         yield line
     yield []
+
+
+@lru_cache(maxsize=1 << 14)
+def _bar(label: str, key: int, cells: int, has_won: bool, goes_on: bool) -> tuple[str, str]:
+    """Return the text and style of a bar, which names its label if there is room."""
+    name = f"{key} {label} " if cell_len(label) + 6 < cells else str(key)
+    bar = name + ("=" if has_won else ".") * (cells - cell_len(name))
+    return bar[:-1] + ">" if goes_on and bar[-1] in "=." else bar, _colour(key) if has_won else "dim"
 
 
 def _key(rule: Rule, key: int, firings: list[Firing], corpus: Corpus, screen: Screen) -> Iterator[Line]:
