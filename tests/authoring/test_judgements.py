@@ -87,7 +87,7 @@ def test_two_coders_agree_whichever_way_they_write_yes(command):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--label 判断", "has 判定"),
+        ("--label 判断", "columns are 発話, 判定"),
         ("--label 判定 --positive 他", "The classes are"),
         ("--label 判定 -r mayby", "maybe?"),
     ],
@@ -95,3 +95,12 @@ def test_two_coders_agree_whichever_way_they_write_yes(command):
 def test_mistakes_are_named(command, options, message):
     ran = command("evaluate", "table.csv", *options.split())
     assert ran.status == 1 and message in ran.err
+
+
+def test_all_commands_read_a_column_alike(workspace, command):
+    rows = ["A,雨ですか。,ask", "B,雨です。,tell", "A,雪ですか。,ask", "B,雪です。,tell", "A,,ask"]
+    (workspace / "a.csv").write_text("\n".join(["話者,発話,act", *rows]), "utf-8")
+    for name in ("evaluate", "draft", "train"):
+        ran = command(name, "a.csv", "--label", "act")
+        assert "a.csv:6: a label without text is left out" in ran.out + ran.err
+        assert "Its columns are 話者, 発話, act." in command(name, "a.csv", "--label", "none").err

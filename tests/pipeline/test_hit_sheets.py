@@ -78,7 +78,7 @@ def test_a_hit_may_be_the_name_of_its_column(shipped, command):
 def test_a_sheet_gives_a_documents_address_and_json_its_id(shipped, command):
     Path("t.jsonl").write_text('{"id": "x", "sentences": ["雨だ。"]}\n', "utf-8")
     command("search", "雨", "t.jsonl", "-o", "s.csv")
-    assert read_hit_sheet(shipped, "s.csv").cells("document") == ["t.jsonl#x"]
+    assert read_hit_sheet(shipped, "s.csv").table.cells(1) == ["t.jsonl#x"]
     assert command("search", "雨", "t.jsonl", "-f", "json").records[0]["hits"][0]["document"] == "x"
 
 

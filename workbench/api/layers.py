@@ -20,7 +20,7 @@ def rows(corpus: Corpus, layer: str) -> Rows:
     Args:
         corpus: What `Workbench.corpus` gave, or one of its `documents`.
         layer: "sentences", "left out", or a key of `corpus.layers`: "morphemes", "firings" (the winners),
-            "segments", "headings", "phrases", "gold segments" or "gold phrases".
+            "segments", "headings", "phrases", "author headings", "gold segments" or "gold phrases".
 
     >>> corpus = workbench.load().corpus(text="雨が降る。傘を買う。")
     >>> [row["surf"] for row in workbench.rows(corpus, "morphemes") if row["sentence"] == 2]

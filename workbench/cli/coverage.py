@@ -28,6 +28,7 @@ def coverage(
     from workbench.authoring.coverage.report import measure_coverage, propose_cues
     from workbench.views import coverage as view
     from workbench.views.drafts import lexicon_text
+    from workbench.views.spreadsheets import write_table
 
     refuse_if(
         propose and (run.form != "text" or rule),
@@ -43,7 +44,9 @@ def coverage(
             else:
                 print_note("Nothing to propose." if cues else "Proposals need labelled boundaries.")
         elif run.form in ("csv", "tsv"):
-            out.write(view.usage_sheet(measure_coverage(runner, rule or (), sort, False).rules, run.form))
+            write_table(
+                out, run.form, *view.usage_table(measure_coverage(runner, rule or (), sort, False).rules)
+            )
         else:
             report = measure_coverage(runner, rule or (), sort)
             lines = view.coverage_lines(report, None if everything else SHOWN, run.screen)

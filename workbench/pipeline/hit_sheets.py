@@ -20,7 +20,7 @@ import numpy as np
 
 from workbench.arrays import Ints
 from workbench.corpus.corpus import Corpus
-from workbench.errors import Location, Problem, WorkbenchError, input_error, result_or_error, suggestion
+from workbench.errors import Location, Problem, WorkbenchError, input_error, result_or_error
 from workbench.pipeline.hit_locations import HitLocator, SheetHit, survives_cp932
 from workbench.pipeline.inputs import STANDARD_INPUT, load_input, split_address
 from workbench.pipeline.workspace import Workspace
@@ -55,14 +55,6 @@ class HitSheet:
     """Sentences for the user on the texts that have moved or changed."""
     evenly: str | None = None
     """The key by which the sample was drawn evenly, if it was."""
-
-    def cells(self, column: str) -> list[str]:
-        """Return a column's cell for each hit, or raise an error that lists the columns."""
-        if (index := self.table.find(column)) is None:
-            header = self.table.header
-            remedy = f"{suggestion(column, header)} The columns are {', '.join(header)}."
-            raise input_error(f"the sheet has no column {column}", remedy.lstrip(), self.name)
-        return self.table.cells(index)
 
 
 def query_cell(crc: str, query: Mapping[str, Any], options: ReadingOptions, sheet: Path | None) -> str:

@@ -13,7 +13,6 @@ from workbench.authoring.coverage.usage import RuleUsage
 from workbench.rules.needs import BUNSETSU_EDGES, describe_need, needs_of
 from workbench.rules.rule import Rule
 from workbench.views.console import Screen, clipped
-from workbench.views.delimited import delimited_header, delimited_rows
 from workbench.views.drafts import lexicon_text, proposal_records
 from workbench.views.grid import grid_lines, percent
 from workbench.views.lines import Line, counted, justified, wrapped
@@ -51,11 +50,10 @@ def usage_record(usage: RuleUsage) -> dict[str, Any]:
     }
 
 
-def usage_sheet(usages: Sequence[RuleUsage], form: str) -> str:
-    """Return the rules' figures as CSV or TSV."""
+def usage_table(usages: Sequence[RuleUsage]) -> tuple[list[str], list[list[object]]]:
+    """Return the header and rows of a sheet of the rules' figures."""
     records = [usage_record(usage) | {"lost_to": " ".join(usage.lost_to)} for usage in usages]
-    header = delimited_header(list(records[0]) if records else [], form)
-    return header + delimited_rows((record.values() for record in records), form)
+    return list(records[0]) if records else [], [list(record.values()) for record in records]
 
 
 def coverage_lines(coverage: Coverage, limit: int | None, screen: Screen) -> Iterator[Line]:

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.authoring.classifiers.examples import without_labels
 from workbench.authoring.classifiers.seen import seen_items
 from workbench.authoring.classifiers.store import StoredClassifier
-from workbench.authoring.classifiers.tables import TableRows
+from workbench.authoring.label_columns import TableRows
 from workbench.authoring.search.hits import Hits
 from workbench.authoring.search.keys import HitSpans
 from workbench.authoring.search.query import Query

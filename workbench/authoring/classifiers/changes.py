@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.authoring.classifiers.applying import EFFORT, ClassifyFiles, runner_for
-from workbench.authoring.classifiers.examples import NoLabelsError, read_examples
+from workbench.authoring.classifiers.examples import read_examples
 from workbench.authoring.classifiers.reports import cross_validate
 from workbench.authoring.classifiers.store import load_classifier
 from workbench.authoring.diff.baseline import find_baseline
 from workbench.authoring.diff.report import WorkspaceDiff, diff_workspace
+from workbench.authoring.label_columns import NoLabelsError
 from workbench.pipeline.hit_sheets import read_hit_sheet
 from workbench.pipeline.runner import Runner
 from workbench.readers.validation import TABLES

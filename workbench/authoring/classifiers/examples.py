@@ -6,27 +6,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Ints
 from workbench.authoring.classifiers.store import LabelInfo
-from workbench.authoring.classifiers.tables import TableRows
+from workbench.authoring.label_columns import LabelColumns, NoLabelsError
 from workbench.authoring.search.query import Query
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.layers import Spans
-from workbench.errors import WorkbenchError, input_error, suggestion
+from workbench.errors import input_error
 from workbench.pipeline.corpora import corpus_files
-from workbench.pipeline.hit_sheets import HitSheet, read_hit_sheet
-from workbench.pipeline.inputs import load_input
+from workbench.pipeline.inputs import split_address
 from workbench.pipeline.workspace import Workspace
-from workbench.readers.tables.cells import InputTable
-from workbench.readers.tables.headers import SPEAKER, find_roles, normalize
+from workbench.readers.reading import ReadingOptions
+from workbench.readers.tables.headers import SPEAKER, normalize
 from workbench.readers.validation import TABLES
 from workbench.rules.sentence_keys import sentence_column
 from workbench.tasks.labels.classes import class_key, likely_typos, unify
-from workbench.tasks.labels.items import HITS, Items
+from workbench.tasks.labels.items import HITS
 from workbench.tasks.labels.task import GOLD_CLASSES
 
 ROWS_QUERY = {"items": "rows"}
@@ -64,16 +61,6 @@ class LabelExamples:
             raise input_error(f"all the labels in {name} are in one sentence", "Label more items.", file)
 
 
-class _LabelledFile(NamedTuple):
-    """The examples of one table or sheet. `paths` has that file, and any texts that it leads back to."""
-
-    corpus: Corpus
-    paths: list[str]
-    notes: list[str]
-    queries: set[Query]
-    hidden: set[str]
-
-
 def read_examples(
     workspace: Workspace,
     paths: Sequence[Path | str] | None,
@@ -88,21 +75,26 @@ def read_examples(
     """
     paths = paths or [workspace.folder / "corpora"]
     named = {Path(path).as_posix() for path in paths}
-    sources, passed_over = list[_LabelledFile](), list[str]()
+    options = workspace.reading(encoding, column, whole_rows=True)
+    sources, passed_over = list[LabelColumns](), list[str]()
     for file in corpus_files(paths).names:
         try:
-            sheet = read_hit_sheet(workspace, file, encoding)
-            sources.append(
-                _from_sheet(sheet, name) if sheet else _from_table(workspace, file, name, encoding, column)
-            )
+            sources.append(_labelled_items(workspace, file, name, options))
         except NoLabelsError:
             if required and file in named:
                 raise
             passed_over.append(file)
-    notes, queries = [note for file in sources for note in file.notes], [file.queries for file in sources]
+    notes, files = [note for file in sources for note in file.notes], list[str]()
+    corpora, queries = list[Corpus](), list[set[Query]]()
+    for source in sources:
+        gold = Spans(source.starts, source.ends, source.columns[name], {"place": source.places})
+        corpora.append(source.corpus.with_layers({GOLD_CLASSES: gold}))
+        files += [source.name, *(source.sheet.files if source.sheet else ())]
+        records = source.sheet.queries if source.sheet else ()
+        queries.append({Query.from_record(record) for record in records if record != ROWS_QUERY})
     if passed_over:
         notes.append(f"Passed over {len(passed_over):,} without a column {name}, such as {passed_over[0]}.")
-    if not any(len(file.corpus.spans(GOLD_CLASSES)) for file in sources):
+    if not any(source.rows for source in sources):
         remedy = (
             "Name a table (.csv, .tsv, .xlsx) with a column of that name, and a class in some of its cells."
         )
@@ -114,7 +106,7 @@ def read_examples(
         raise input_error(
             f"{name} labels the hits of a search in one file, and whole rows in another", remedy
         )
-    corpus = Corpus.concatenate([file.corpus for file in sources])
+    corpus = Corpus.concatenate(corpora)
     gold = corpus.spans(GOLD_CLASSES)
     gold = replace(gold, labels=unify(gold.labels))
     corpus = corpus.with_layers({GOLD_CLASSES: gold} | ({HITS: gold} if any(queries) else {}))
@@ -124,80 +116,24 @@ def read_examples(
         for typo, meant in likely_typos(gold.labels).items()
     ]
     searches = tuple(sorted(set().union(*queries), key=repr))
-    hidden = {name, *_other_coders(corpus)}.union(*(file.hidden for file in sources))
+    hidden = {name, *_other_coders(corpus)}.union(*(source.roles for source in sources))
+    hidden.update(SPEAKER for source in sources if SPEAKER in source.roles.values())
     info = LabelInfo(name, searches, column, tuple(sorted(hidden)), _context_speakers(corpus))
-    return LabelExamples(info, corpus, [path for file in sources for path in file.paths], notes)
+    return LabelExamples(info, corpus, files, notes)
 
 
-class NoLabelsError(WorkbenchError):
-    """The file is no table, or has no column for the label, or nothing in that."""
-
-
-def _no_such_column(file: str, name: str, tables: Sequence[InputTable]) -> NoLabelsError:
-    header = list(dict.fromkeys(column for table in tables for column in table.header))
-    remedy = f"{suggestion(name, header)} Its columns are {', '.join(header)}.".lstrip()
-    remedy = remedy if header else "Labels are read from a table (.csv, .tsv, .xlsx) with a header."
-    return NoLabelsError(*input_error(f"there is no column {name}", remedy, file).problems)
-
-
-def _from_table(
-    workspace: Workspace, path: str, name: str, encoding: str | None, column: str | None
-) -> _LabelledFile:
-    file, options = load_input(path), workspace.reading(encoding, column, whole_rows=True)
-    if not file.path.lower().endswith(TABLES):
-        raise _no_such_column(path, name, [])
-    corpus, rows = Corpus.concatenate(file.read(options)), TableRows.of(file, options)
-    if not rows or all(sheet.table.find(name) is None for sheet in rows.sheets):
-        raise _no_such_column(path, name, rows.tables if rows else [])
-    cells, hidden = list[str](), set[str]()
-    for sheet in rows.sheets:
-        index = sheet.table.find(name)
-        cells += [""] * len(sheet.texts) if index is None else sheet.table.cells(index)
-        if index is not None:
-            roles = [role for role, place in find_roles(sheet.table.header).items() if place == index]
-            if any(sheet.texts) and sheet.table.cells(index) == sheet.texts:
-                remedy = "Name the column of text with --column, and that of the classes with --label."
-                raise input_error(f"{name} is the column that is read as the text", remedy, path)
-            if "document" in roles:
-                remedy = "Give it another name, and name the column that tells documents apart `document`."
-                raise input_error(f"a column named {name} divides the table into documents", remedy, path)
-            hidden.update([sheet.table.header[index], *[SPEAKER] * (SPEAKER in roles)])
-    places = [
-        f"{file.path}{f'#{table.title}' * (len(rows.sheets) > 1)}:{table.lines[i]}"
-        for table, i in rows.places
-    ]
-    texts = (text for sheet in rows.sheets for text in sheet.texts)
-    bare = [
-        p for p, cell, text in zip(places, cells, texts, strict=True) if class_key(cell) and not text.strip()
-    ]
-    more = f", like {len(bare) - 1:,} more" * (len(bare) > 1)
-    notes = [f"{place}: a label without text is left out{more}." for place in bare[:1]]
-    spans = Items(corpus).spans
-    owners = rows.rows_at(corpus.source_spans(spans.starts, spans.ends)[0]).tolist()
-    cells, places = [cells[row] for row in owners], [places[row] for row in owners]
-    return _LabelledFile(
-        _with_gold(corpus, spans.starts, spans.ends, cells, places), [path], notes, set(), hidden
-    )
-
-
-def _from_sheet(sheet: HitSheet, name: str) -> _LabelledFile:
-    if sheet.table.find(name) is None:
-        raise _no_such_column(sheet.name, name, [sheet.table])
-    if not sheet.queries:
+def _labelled_items(workspace: Workspace, file: str, name: str, options: ReadingOptions) -> LabelColumns:
+    """Return the items of a table or sheet that have a class, or refuse what no classifier could apply."""
+    if not split_address(file)[0].lower().endswith(TABLES):
+        raise NoLabelsError.of(file, name)
+    items = LabelColumns.read(workspace, file, [name], options)
+    if items.sheet and not items.sheet.queries:
         remedy = "Keep the column query that `workbench search` writes: it says what to classify."
-        raise input_error("the sheet does not say which search it came from", remedy, sheet.name)
-    places = [f"{sheet.name}:{line}" for line in sheet.table.lines]
-    corpus = _with_gold(sheet.corpus, sheet.starts, sheet.ends, sheet.cells(name), places)
-    queries = {Query.from_record(record) for record in sheet.queries if record != ROWS_QUERY}
-    return _LabelledFile(corpus, [sheet.name, *sheet.files], sheet.notes, queries, set())
-
-
-def _with_gold(
-    corpus: Corpus, starts: Ints, ends: Ints, cells: Sequence[str], places: Sequence[str]
-) -> Corpus:
-    order = [index for index in np.lexsort([ends, starts]).tolist() if class_key(cells[index])]
-    labels, columns = [cells[index] for index in order], {"place": [places[index] for index in order]}
-    return corpus.with_layers({GOLD_CLASSES: Spans(starts[order], ends[order], labels, columns)})
+        raise input_error("the sheet does not say which search it came from", remedy, file)
+    if "document" in items.roles.values():
+        remedy = "Give it another name, and name the column that tells documents apart `document`."
+        raise input_error(f"a column named {name} divides the table into documents", remedy, file)
+    return items.take([index for index, cell in enumerate(items.columns[name]) if class_key(cell or "")])
 
 
 def _other_coders(corpus: Corpus) -> Iterator[str]:

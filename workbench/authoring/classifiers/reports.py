@@ -133,12 +133,12 @@ class HeldOutRun:
         return [{name: terms[group] for name, terms in sums.items()} for group in range(len(firsts))]
 
 
-def train_classifier(workspace: Workspace, examples: LabelExamples, errors: int = 0) -> ClassifierReport:
+def train_classifier(workspace: Workspace, examples: LabelExamples) -> ClassifierReport:
     """Fit and save the classifier of a label, and return its cross-validated scores."""
     models_folder(workspace)
     fitted = _fit(workspace, examples)
     saved = _stored(workspace, examples, fitted).save(workspace)
-    return replace(_report(examples, _cross_validated(fitted), errors), saved=str(saved))
+    return replace(_report(examples, _cross_validated(fitted), 0), saved=str(saved))
 
 
 def evaluate_classifier(

@@ -14,7 +14,7 @@ import numpy as np
 from workbench.authoring.classifiers.applying import EFFORT, ClassifiedFile, ClassifyFiles, runner_for
 from workbench.authoring.classifiers.examples import ROWS_QUERY
 from workbench.authoring.classifiers.store import PREDICTED, PROBABILITY, StoredClassifier
-from workbench.authoring.classifiers.tables import TableRows
+from workbench.authoring.label_columns import TableRows
 from workbench.authoring.search.hits import PLACE
 from workbench.errors import WorkbenchError, input_error, result_or_error
 from workbench.pipeline.batch import FileResult

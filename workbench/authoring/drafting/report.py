@@ -117,7 +117,9 @@ def draft_from(
     if only and not label:
         raise input_error("--class is a class of a column", "Name the column with --label.")
     if label:
-        judgements = Judgements.read(workspace, files[0], [label], options.encoding, options.column)
+        judgements = Judgements.read(
+            workspace, files[0], [label], workspace.reading(options.encoding, options.column)
+        )
         items = column_items(workspace, judgements, label, only)
     elif not sentences and (boundaries := boundary_items(runner, lexicon)):
         items = boundaries

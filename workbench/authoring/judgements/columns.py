@@ -1,4 +1,4 @@
-"""The judged items of a file: the hits of a sheet or the rows of a table, each with its classes."""
+"""A file's labels as judgements of rules or coders: yes and no in any spelling, and each hit once."""
 
 from __future__ import annotations
 
@@ -6,19 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from typing import Self
 
 import numpy as np
 
-from workbench.arrays import Ints
-from workbench.corpus.corpus import Corpus
-from workbench.errors import input_error, suggestion
-from workbench.pipeline.hit_sheets import HitSheet, read_hit_sheet
-from workbench.pipeline.inputs import load_input
+from workbench.authoring.label_columns import LabelColumns
+from workbench.errors import input_error
 from workbench.pipeline.workspace import Workspace
-from workbench.readers.tables.headers import normalize, role_of
+from workbench.readers.reading import ReadingOptions
 from workbench.readers.tables.labels import NO, YES, normalized_mark
 from workbench.tasks.labels.classes import class_key, likely_typos, unify
-from workbench.tasks.labels.items import Items
 
 _YES = YES | {"o", "ok", "t", "correct", "正", "正解", "該当", "+"}
 _NO = NO | {"x", "ng", "f", "wrong", "incorrect", "誤", "誤り", "不正解", "非該当", "✗", "✘"}
@@ -43,51 +41,20 @@ class JudgedItem:
     right: str
 
 
-@dataclass(frozen=True)
-class Judgements:
-    """Items in text order, with a class for each in one or more columns. None means not judged."""
-
-    name: str
-    corpus: Corpus
-    starts: Ints
-    ends: Ints
-    """These two count characters of the corpus's body."""
-    rows: list[int]
-    columns: dict[str, list[str | None]]
-    sheet: HitSheet | None
-    """The sheet that the items are the hits of. Without one, they are the rows of whole texts."""
-    notes: list[str]
+class Judgements(LabelColumns):
+    """Items that each have a class in one or more columns, or None where they were not judged."""
 
     @classmethod
-    def read(
-        cls,
-        workspace: Workspace,
-        name: str,
-        labels: Sequence[str],
-        encoding: str | None = None,
-        column: str | None = None,
-    ) -> Judgements:
-        """Read the columns `labels` of a sheet of hits, or of a table whose text is in `column`."""
-        if sheet := read_hit_sheet(workspace, name, encoding):
-            corpus, starts, ends, rows = sheet.corpus, sheet.starts, sheet.ends, sheet.table.lines
-            cells: list[Sequence[str | None]] = [sheet.cells(label) for label in labels]
-        else:
-            corpus = Corpus.concatenate(load_input(name).read(workspace.reading(encoding, column)))
-            items = Items(corpus)
-            firsts, starts, ends = items.row_bounds[:-1], items.spans.starts, items.spans.ends
-            rows = (firsts + 1 if corpus.rows is None else corpus.rows[firsts]).tolist()
-            columns = (_sentence_cells(corpus, label, name) for label in labels)
-            cells = [[values[first] for first in firsts.tolist()] for values in columns]
-        for label, values in zip(labels, cells, strict=True):
-            if not any(class_key(value or "") for value in values):
+    def read(cls, workspace: Workspace, name: str, labels: Sequence[str], options: ReadingOptions) -> Self:
+        """Read the columns `labels` of a file, with one name for each class and one item for each hit."""
+        items = super().read(workspace, name, labels, options)
+        for label, cells in items.columns.items():
+            if not any(class_key(cell or "") for cell in cells):
                 raise input_error(f"the column {label} is empty", "Judge some rows, and save the file.", name)
-        order = np.lexsort((ends, starts)).tolist()
-        classes = _classes([values[index] for values in cells for index in order])
-        by_label = {label: classes[n * len(order) : (n + 1) * len(order)] for n, label in enumerate(labels)}
-        rows = [rows[index] for index in order]
-        judgements = cls(name, corpus, starts[order], ends[order], rows, by_label, sheet, [])
-        notes = [*(sheet.notes if sheet else ()), *judgements._typos()]
-        return replace(judgements, notes=notes)._without_repeats()
+        classes, size = _classes(list(chain.from_iterable(items.columns.values()))), len(items.rows)
+        columns = {label: classes[n * size : (n + 1) * size] for n, label in enumerate(items.columns)}
+        items = replace(items, columns=columns)
+        return replace(items, notes=[*items.notes, *items._typos()])._without_repeats()
 
     @cached_property
     def yes(self) -> str | None:
@@ -118,7 +85,7 @@ class Judgements:
             if (rows := [row for row, name in zip(self.rows, column, strict=True) if name == typo])
         ]
 
-    def _without_repeats(self) -> Judgements:
+    def _without_repeats(self) -> Self:
         """Count a hit once where overlapping samples were pasted together. A conflict is not judged."""
         is_new = (np.diff(self.starts, prepend=-1) != 0) | (np.diff(self.ends, prepend=-1) != 0)
         if is_new.all():
@@ -134,9 +101,7 @@ class Judgements:
                 if len(classes) > 1:
                     rows = ", ".join(str(self.rows[index]) for index in indices)
                     notes.append(f"Rows {rows} are one hit but differ in {label}, so it is left out.")
-        lines = [self.rows[first] for first in firsts.tolist()]
-        starts, ends = self.starts[firsts], self.ends[firsts]
-        return replace(self, starts=starts, ends=ends, rows=lines, columns=columns, notes=self.notes + notes)
+        return replace(self.take(firsts.tolist()), columns=columns, notes=[*self.notes, *notes])
 
 
 def is_no(name: str) -> bool:
@@ -147,16 +112,6 @@ def is_no(name: str) -> bool:
 def is_rest(name: str) -> bool:
     """Tell whether a class stands for "none of these", which no rule is written to find."""
     return _mark(name) in _REST or _mark(name) in _UNSURE
-
-
-def _sentence_cells(corpus: Corpus, label: str, file: str) -> Sequence[str | None]:
-    names = {normalize(name): name for name in corpus.columns} | {name: name for name in corpus.columns}
-    for key in (label, normalize(label), role_of(label)):
-        if key in names:
-            return corpus.columns[names[key]]
-    listed = f"Beside the text, it has {', '.join(corpus.columns)}." if corpus.columns else ""
-    remedy = f"{suggestion(label, corpus.columns)} {listed}".strip() or "Give a table or a sheet of hits."
-    raise input_error(f"the file has no column {label}", remedy, file)
 
 
 def _classes(cells: Sequence[str | None]) -> list[str | None]:

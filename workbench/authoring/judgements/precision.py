@@ -235,8 +235,8 @@ def _default_rules(workspace: Workspace, judgements: Judgements, label: str, not
         named = {rule for rule in shown if key in map(class_key, (rule.name, rule.label, rule.category))}
         return named or {rule for rule in shown if rule.place.file in added}
     names = [name for query in sheet.queries for name in query.get("names", ())]
-    if not sheet.queries and sheet.table.find("rule") is not None:
-        names = sheet.cells("rule")
+    if not sheet.queries and (column := sheet.table.find("rule")) is not None:
+        names = sheet.table.cells(column)
     rules: set[Rule] = set()
     for name in dict.fromkeys(filter(None, map(str, names))):
         if isinstance(named_rules := result_or_error(ruleset.named, name), WorkbenchError):

@@ -54,7 +54,7 @@ def evaluate_judgements(
 
     `errors` is how many of a classifier's errors to list.
     """
-    judgements = Judgements.read(workspace, file, labels, encoding, column)
+    judgements = Judgements.read(workspace, file, labels, workspace.reading(encoding, column))
     first, *others = labels
     is_learned = not (others or rules or positive) and has_classifier(workspace, first)
     has_no_rule = is_learned and judgements.sheet and judgements.sheet.queries == [ROWS_QUERY]

@@ -21,7 +21,7 @@ from workbench.authoring.search.neighbours import (
 from workbench.authoring.search.query import Query
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.layers import Spans
-from workbench.corpus.outline import GOLD_SEGMENTS
+from workbench.corpus.outline import AUTHOR_HEADINGS, GOLD_SEGMENTS
 from workbench.errors import input_error, suggestion
 from workbench.pipeline.workspace import CLASSIFIERS, Workspace
 from workbench.readers.tables.headers import role_of
@@ -75,8 +75,10 @@ def check_known(keys: Iterable[str], query: Query, known: Set[str]) -> None:
     """Raise an error for a key or a span layer that none of the texts had. They had those in `known`."""
     layers = sorted(name.removeprefix(_LAYER) for name in known if name.startswith(_LAYER))
     if known and query.layer and query.layer not in layers:
-        remedy = f"They have {', '.join(layers)}." if layers else _NEEDS_LABELS
-        raise input_error(f"none of the texts has the layer {query.layer}", remedy)
+        remedy = f"They have {', '.join(layers)}. " * bool(layers) + _NEEDS_LABELS * (
+            set(layers) <= {AUTHOR_HEADINGS}
+        )
+        raise input_error(f"none of the texts has the layer {query.layer}", remedy.strip())
     for key in (*keys, *query.condition_keys):
         if neighbour := NEIGHBOUR_KEY.fullmatch(key):
             for need in needs_of(Seq(tuple(path_relations(neighbour["path"])))):

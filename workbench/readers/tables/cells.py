@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any
 
@@ -190,6 +191,7 @@ def _is_cut_prose(row: list[str]) -> bool:
     return any(HIRAGANA.search(left) and HIRAGANA.search(right) for left, right in pairwise(row))
 
 
+@lru_cache(maxsize=1)  # a labelled workbook is read as a sheet of hits, as documents and as rows
 def _sheets(name: str, data: bytes) -> list[tuple[str, bool, list[Row]]]:
     """Return the title of each sheet, whether it is visible, and its rows."""
     from openpyxl import load_workbook
