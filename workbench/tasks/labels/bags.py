@@ -102,6 +102,31 @@ class Bag:
         return Bag(self.size, self.rows[firsts], combined(self.keys[firsts], other.keys[seconds]), name)
 
 
+@dataclass(frozen=True, eq=False)
+class TokenRows:
+    """A sequence of hashed tokens for each of `size` rows. `text` writes one."""
+
+    size: int
+    rows: Ints
+    keys: Ints
+    text: Callable[[int], str]
+
+    def ngrams(self, length: int, kind: str, wanted: Bools | None = None) -> Bag:
+        """Return the n-grams within each row, or only those whose first token is `wanted`."""
+        count = max(len(self.rows) - length + 1, 0)
+        is_whole = self.rows[:count] == self.rows[length - 1 :]
+        firsts = np.flatnonzero(is_whole if wanted is None else is_whole & wanted[:count])
+        keys = hashes([kind])
+        for step in range(length):
+            keys = combined(keys, self.keys[firsts + step])
+
+        def name(entry: int) -> FeatureName:
+            words = map(self.text, range(firsts[entry], firsts[entry] + length))
+            return FeatureName(f"{kind}: {' '.join(words)}")
+
+        return Bag(self.size, self.rows[firsts], keys, name)
+
+
 def bag_of_values(values: list[Any], name: Callable[[Any], str]) -> Bag:
     """Return a bag with one feature for each row, which is named after the row's value."""
     distinct = list(dict.fromkeys(values))

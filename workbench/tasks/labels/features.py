@@ -1,49 +1,25 @@
-"""The features of an item: its cues and wording, those of its neighbours, and how the two relate."""
+"""The features of an item beyond those of its row: how it relates to its neighbours, and a hit's own."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
 
-from workbench.arrays import Bools, Floats, Ints, bounds_of, expand_ranges, group_sums
-from workbench.features.cues import SentenceCues, class_name, entry_name, is_cue
-from workbench.features.vectors import WordVectors
-from workbench.features.words import CONTENT_WORD, FUNCTION_WORD, field_hashes, starts_label, winning_firings
-from workbench.tasks.labels.bags import Bag, FeatureName, bag_of_values, combined, hashes
-from workbench.tasks.labels.blocks import (
-    AFTER,
-    BEFORE,
-    EARLIER,
-    ITEM,
-    OWN_ROW,
-    TURN_AFTER,
-    TURN_BEFORE,
-)
-from workbench.tasks.labels.items import Context, Items
+from workbench.arrays import Bools, Floats, Ints, expand_ranges, group_sums
+from workbench.features.words import CONTENT_WORD, field_hashes, starts_label, winning_firings
+from workbench.tasks.labels.bags import Bag, FeatureName, TokenRows, combined, hashes
+from workbench.tasks.labels.blocks import AFTER, BEFORE, EARLIER, ITEM, OWN_ROW, TURN_AFTER, TURN_BEFORE
+from workbench.tasks.labels.items import Context
+from workbench.tasks.labels.row_features import RowFeatures
 
 _SIMILARITIES = (0.2, 0.4, 0.6, 0.8)
 _SHARES = {"a quarter": 0.25, "half": 0.5, "all": 1.0}
 
 
-@dataclass(frozen=True, eq=False)
-class _Tokens:
-    """A sequence of hashed tokens for each of `size` rows. `text` writes one."""
-
-    size: int
-    rows: Ints
-    keys: Ints
-    text: Callable[[int], str]
-
-
-@dataclass(frozen=True, eq=False)
-class ItemFeatures:
-    """The bags that `BLOCKS` name, each computed when first needed. The corpus must have firings."""
-
-    items: Items
-    vectors: WordVectors
+class ItemFeatures(RowFeatures):
+    """All the bags that `BLOCKS` name, each computed when first needed."""
 
     def bag(self, name: str) -> Bag:
         """Return a bag by its name."""
@@ -65,42 +41,6 @@ class ItemFeatures:
         }
 
     @cached_property
-    def meanings(self) -> Floats:
-        """The sum of the word vectors of each row, at unit length."""
-        corpus = self.items.corpus
-        words = self._content_words
-        rows = self.vectors.rows(field_hashes(corpus, "lemma")[words])
-        bounds = bounds_of(np.bincount(self._row_of[words], minlength=self._size))
-        sums = self.vectors.sums(rows, np.ones(len(words)), bounds)
-        sums /= np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
-        return sums
-
-    # What fired
-
-    @cached_property
-    def classes(self) -> Bag:
-        """The classes that fired in each row, less those that the rules mark as quiet building blocks."""
-        corpus, ruleset = self.items.corpus, self.items.corpus.firings.ruleset
-        is_shown = np.array([rule.label not in ruleset.quiet for rule in ruleset.rules], bool)
-        shown = is_shown[winning_firings(corpus).rules[self._cue_firings]]
-        rows, firings = self._row_of_firing[shown], self._cue_firings[shown]
-        return self._firings_bag(rows, firings, "has", self._class_names, self._size)
-
-    @cached_property
-    def cues(self) -> Bag:
-        """The classes, rules and entries that each row has, and that its sentences start and end with."""
-        sentence_cues, winners = SentenceCues(self.items.corpus), winning_firings(self.items.corpus)
-        (firings, columns), names = sentence_cues.evidence, sentence_cues.names
-        placed = Bag.of(
-            self._size,
-            self.items.row_of_sentence[winners.sentences[firings]],
-            hashes(names)[columns],
-            lambda i: FeatureName(names[columns[i]], (int(winners.numbers[firings[i]]),)),
-        )
-        rules = self._firings_bag(self._row_of_firing, self._cue_firings, "has", self._rule_names, self._size)
-        return Bag.union(placed, rules)
-
-    @cached_property
     def cue_pairs(self) -> Bag:
         """Each class of the item's row together with each class of the row before."""
         return self._item_classes.crossed(self._in_context(self.classes, BEFORE))
@@ -120,50 +60,6 @@ class ItemFeatures:
         )
         earlier = self.classes.gathered(self.items.antecedent, len(self.items), "what it responds to ")
         return relation.crossed(Bag.union(self._item_classes, earlier))
-
-    # The wording
-
-    @cached_property
-    def words(self) -> Bag:
-        """The lemmas of each row, and pairs of neighbouring ones."""
-        return Bag.union(*(self._ngrams(self._lemmas, length, "wording") for length in (1, 2)))
-
-    @cached_property
-    def skeleton(self) -> Bag:
-        """Like `words`, but with marks, and with parts of speech in place of all but function words."""
-        corpus = self.items.corpus
-        is_literal = starts_label(corpus, FUNCTION_WORD) | ~self._is_word
-        keys = np.where(is_literal, field_hashes(corpus, "surf"), field_hashes(corpus, "pos"))
-        tokens = _Tokens(
-            self._size,
-            self._row_of,
-            keys,
-            lambda i: corpus.morphemes.field("surf" if is_literal[i] else "pos", i),
-        )
-        return Bag.union(*(self._ngrams(tokens, length, "grammar") for length in (1, 2)))
-
-    @cached_property
-    def edges(self) -> Bag:
-        """The first and last few lemmas of each row, its last character and its length."""
-        tokens, corpus = self._lemmas, self.items.corpus
-        opens, closes = np.diff(tokens.rows, prepend=-1) > 0, np.diff(tokens.rows, append=self._size) > 0
-        starts = [self._ngrams(tokens, length, "starts with", opens) for length in (1, 2, 3)]
-        ends = [self._ngrams(tokens, length, "ends with", closes[length - 1 :]) for length in (1, 2, 3, 4)]
-        steps = (2 * np.log2(np.bincount(tokens.rows, minlength=self._size) + 1)).astype(int).tolist()
-        lasts = [corpus.body[end - 1] for end in corpus.bounds[self.items.row_bounds[1:]].tolist()]
-        return Bag.union(
-            *starts,
-            *ends,
-            bag_of_values(steps, lambda step: f"length: about {2 ** ((step + 0.5) / 2) - 1:.0f} words"),
-            bag_of_values(lasts, "last character: {}".format),
-        )
-
-    @cached_property
-    def speaker(self) -> Bag:
-        """The speaker of each row."""
-        return bag_of_values(self.items.speakers, lambda name: f"speaker: {name or 'not named'}")
-
-    # How an item relates to its neighbours
 
     @cached_property
     def relations(self) -> Bag:
@@ -210,7 +106,7 @@ class ItemFeatures:
         is_content = starts_label(corpus, CONTENT_WORD)[morphemes]
         is_repeated = self._is_in_context(owners, keys, items.antecedent)
         names = ("NEW", "REPEATED")
-        tokens = _Tokens(
+        tokens = TokenRows(
             len(items),
             owners,
             np.where(is_content, hashes(names)[is_repeated.view(np.uint8)], keys),
@@ -218,11 +114,7 @@ class ItemFeatures:
         )
         pairs = is_content[:-1] | is_content[1:]
         triples = pairs[:-1] | pairs[1:]
-        return Bag.union(
-            self._ngrams(tokens, 2, "wording", pairs), self._ngrams(tokens, 3, "wording", triples)
-        )
-
-    # Hits
+        return Bag.union(tokens.ngrams(2, "wording", pairs), tokens.ngrams(3, "wording", triples))
 
     @cached_property
     def hit_words(self) -> Bag:
@@ -282,90 +174,6 @@ class ItemFeatures:
                 for place, holds in places.items()
                 for names in (self._class_names, self._rule_names)
             )
-        )
-
-    # Shared columns
-
-    @property
-    def _size(self) -> int:
-        return len(self.items.row_bounds) - 1
-
-    @cached_property
-    def _row_of(self) -> Ints:
-        return self.items.row_of_sentence[self.items.corpus.morphemes.sentence_of]
-
-    @cached_property
-    def _is_word(self) -> Bools:
-        morphemes = self.items.corpus.morphemes
-        return np.array([surface[:1].isalnum() for surface in morphemes.vocabulary["surf"]], bool)[
-            morphemes.types
-        ]
-
-    @cached_property
-    def _content_words(self) -> Ints:
-        return np.flatnonzero(starts_label(self.items.corpus, CONTENT_WORD))
-
-    @cached_property
-    def _lemma_hashes(self) -> Ints:
-        """An unknown word has no lemma, and so counts by its surface."""
-        lemmas = field_hashes(self.items.corpus, "lemma")
-        return np.where(lemmas == 0, field_hashes(self.items.corpus, "surf"), lemmas)
-
-    def _lemma(self, morpheme: int) -> str:
-        return self.items.corpus.morphemes.field("org", morpheme)
-
-    @cached_property
-    def _lemmas(self) -> _Tokens:
-        words = np.flatnonzero(self._is_word)
-        return _Tokens(
-            self._size, self._row_of[words], self._lemma_hashes[words], lambda i: self._lemma(words[i])
-        )
-
-    def _ngrams(self, tokens: _Tokens, length: int, kind: str, wanted: Bools | None = None) -> Bag:
-        """Return the n-grams within each row, or only those whose first token is `wanted`."""
-        count = max(len(tokens.rows) - length + 1, 0)
-        is_whole = tokens.rows[:count] == tokens.rows[length - 1 :]
-        firsts = np.flatnonzero(is_whole if wanted is None else is_whole & wanted[:count])
-        keys = hashes([kind])
-        for step in range(length):
-            keys = combined(keys, tokens.keys[firsts + step])
-
-        def name(entry: int) -> FeatureName:
-            words = map(tokens.text, range(firsts[entry], firsts[entry] + length))
-            return FeatureName(f"{kind}: {' '.join(words)}")
-
-        return Bag(tokens.size, tokens.rows[firsts], keys, name)
-
-    @cached_property
-    def _class_names(self) -> list[str]:
-        return list(map(class_name, self.items.corpus.firings.ruleset.rules))
-
-    @cached_property
-    def _rule_names(self) -> list[str]:
-        return [
-            entry_name(rule) or class_name(rule) + f" ({rule.name})" * (rule.name != rule.category)
-            for rule in self.items.corpus.firings.ruleset.rules
-        ]
-
-    @cached_property
-    def _cue_firings(self) -> Ints:
-        """The places, among `winning_firings`, of all but the words and phrases that are everywhere."""
-        corpus = self.items.corpus
-        are_cues = np.array(list(map(is_cue, corpus.firings.ruleset.rules)), bool)
-        return np.flatnonzero(are_cues[winning_firings(corpus).rules])
-
-    @cached_property
-    def _row_of_firing(self) -> Ints:
-        return self._row_of[winning_firings(self.items.corpus).starts[self._cue_firings]]
-
-    def _firings_bag(self, rows: Ints, firings: Ints, place: str, rule_names: list[str], size: int) -> Bag:
-        winners, names = winning_firings(self.items.corpus), [f"{place}: {name}" for name in rule_names]
-        rules = winners.rules[firings]
-        return Bag.of(
-            size,
-            rows,
-            hashes(names)[rules],
-            lambda i: FeatureName(names[rules[i]], (int(winners.numbers[firings[i]]),)),
         )
 
     def _in_context(self, bag: Bag, context: str) -> Bag:
