@@ -55,6 +55,7 @@ class Run:
 
     @property
     def as_json(self) -> bool:
+        """Whether the results are written as JSON."""
         return self.form == "json"
 
     @property
@@ -64,6 +65,7 @@ class Run:
 
     @cached_property
     def workspace(self) -> Workspace:
+        """The workspace, which is opened when first needed."""
         from workbench.pipeline.workspace import Workspace
 
         workspace = Workspace.find(self.folder)
