@@ -41,9 +41,11 @@ def expand_ranges(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
 
 
 def distinct(numbers: Ints) -> Ints:
-    """Return the distinct ones of some natural numbers, in order. This is quicker than `np.unique`."""
+    """Return the distinct numbers in order. This is quicker than `np.unique`."""
     numbers = np.sort(numbers)
-    return numbers[np.flatnonzero(np.diff(numbers, prepend=-1))]
+    is_new = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=is_new[1:])
+    return numbers[is_new]
 
 
 def group_sums(groups: Ints, values: Floats, size: int = 0) -> Floats:

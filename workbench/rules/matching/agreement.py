@@ -7,7 +7,7 @@ Pairs of numbers, such as a sentence and the code of a value, are packed into on
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from itertools import count
 
@@ -115,14 +115,15 @@ def _ranked_targets(context: MatchContext, key: tuple[Relation, str | None]) -> 
     targets = targets[links.ranks[targets] >= 0]
     if variable is None:
         return np.sort(links.ranks[targets])
-    pairs = _required_values(variable, node.item, links.context, targets)
-    return np.sort((pairs & LOW_HALF) << 32 | links.ranks[targets[pairs >> 32]])
+    found = _required_values(variable, node.item, links.context, targets)
+    return _common(values << 32 | links.ranks[targets][owners] for owners, values in found)
 
 
 def _domain(variable: str, pattern: Pattern, context: MatchContext, sentences: Ints) -> Ints:
     """Return the sorted pairs of an index into `sentences` and a value that the variable can take there."""
     if required := _required_nodes(pattern, variable):
-        pairs = _required_values(variable, pattern, context, sentences)
+        found = _required_values(variable, pattern, context, sentences)
+        pairs = _common(owners << 32 | values for owners, values in found)
         keys = {key for node in required for key, name in node.variables if name == variable}
         if len(keys) == 1 and len(required) > 1 and not any(isinstance(node, And) for node in walk(pattern)):
             # The value must occur twice in the sentence, which few do.
@@ -140,15 +141,18 @@ def _domain(variable: str, pattern: Pattern, context: MatchContext, sentences: I
     return pairs
 
 
-def _required_values(variable: str, pattern: Pattern, context: MatchContext, sentences: Ints) -> Ints:
-    """Return the sorted pairs of an index into `sentences` and a value that every required node finds."""
-    found = (
-        distinct(_field_values(node, key, context, sentences))
-        for node in _required_nodes(pattern, variable)
-        for key, name in node.variables
-        if name == variable
-    )
-    return reduce(lambda common, pairs: np.intersect1d(common, pairs, True), found)
+def _required_values(
+    variable: str, pattern: Pattern, context: MatchContext, sentences: Ints
+) -> Iterator[tuple[Ints, Ints]]:
+    """Yield the `_field_values` of each use of a variable that takes part in every match."""
+    for node in _required_nodes(pattern, variable):
+        yield from (
+            _field_values(node, key, context, sentences) for key, name in node.variables if name == variable
+        )
+
+
+def _common(arrays: Iterable[Ints]) -> Ints:
+    return reduce(lambda common, pairs: np.intersect1d(common, pairs, True), map(distinct, arrays))
 
 
 def _possible_values(variable: str, node: Pattern, context: MatchContext, sentences: Ints) -> Ints:
@@ -157,7 +161,8 @@ def _possible_values(variable: str, node: Pattern, context: MatchContext, senten
         return EMPTY
     if isinstance(node, MorphemePattern):
         keys = (key for key, name in node.variables if name == variable)
-        return np.concatenate([_field_values(node, key, context, sentences) for key in keys])
+        found = (_field_values(node, key, context, sentences) for key in keys)
+        return np.concatenate([owners << 32 | values for owners, values in found])
     if not isinstance(node, Relation):
         return np.concatenate(
             [_possible_values(variable, item, context, sentences) for item in node.children]
@@ -176,15 +181,17 @@ def _possible_values(variable: str, node: Pattern, context: MatchContext, senten
     return owners[rows] << 32 | pairs[chosen] & LOW_HALF
 
 
-def _field_values(node: MorphemePattern, key: str, context: MatchContext, sentences: Ints) -> Ints:
-    """Return pairs of an index into `sentences` and a field's value in a morpheme that passes the tests."""
+def _field_values(
+    node: MorphemePattern, key: str, context: MatchContext, sentences: Ints
+) -> tuple[Ints, Ints]:
+    """Return the index into `sentences`, and a field's value, of each morpheme that passes the tests."""
     morphemes = context.morphemes
     codes = value_codes(morphemes.vocabulary, key)
     passing: Bools = context.types_passing_tests(node) & (codes >= 0)
     indices, owners = expand_ranges(morphemes.bounds[sentences], morphemes.bounds[sentences + 1])
     types = morphemes.types[indices]
     found = np.flatnonzero(passing[types])
-    return owners[found] << 32 | codes[types[found]]
+    return owners[found], codes[types[found]]
 
 
 def _required_nodes(pattern: Pattern, variable: str) -> list[MorphemePattern]:

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Ints, bounds_of, split_evenly
+from workbench.arrays import Ints, bounds_of, expand_ranges, split_evenly
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.morphemes import Morphemes
+from workbench.corpus.morphemes import Morphemes, Vocabulary
 from workbench.parallel import parallel_map
 from workbench.rules.firings import WON, Firings, Partners, shift_bindings, shift_winners
 from workbench.rules.matching.competition import compete, precedence_of
@@ -66,11 +66,11 @@ def run_rules(ruleset: RuleSet, text: Corpus | Morphemes, seconds: Seconds | Non
     """
     morphemes = text.morphemes if isinstance(text, Corpus) else text
     pieces = split_evenly(morphemes.bounds, PIECE)
-    without_text = replace(morphemes, body="")  # matching never reads it, so no worker need be sent it
-    parts = (without_text.slice(sentences, range(0)) for sentences in pieces)
-    matched, captures = zip(
-        *parallel_map(partial(_match_piece, ruleset, seconds), parts, len(pieces)), strict=True
-    )
+    # Matching never reads the text. The vocabulary is sent once, so a worker keeps what it derives from it.
+    bare = replace(morphemes, body="", vocabulary=Vocabulary(0, {}))
+    parts = (bare.slice(sentences, range(0)) for sentences in pieces)
+    match = partial(_match_piece, ruleset, morphemes.vocabulary, seconds)
+    matched, captures = zip(*parallel_map(match, parts, len(pieces)), strict=True)
     offsets = morphemes.bounds[[sentences.start for sentences in pieces]].tolist()
     first_firings = bounds_of([len(columns.rules) for columns in matched]).tolist()
     rules, starts, ends, lost_to = (
@@ -153,12 +153,13 @@ def _match_label(
 
 
 def _match_piece(
-    ruleset: RuleSet, seconds: Seconds | None, morphemes: Morphemes
+    ruleset: RuleSet, vocabulary: Vocabulary, seconds: Seconds | None, morphemes: Morphemes
 ) -> tuple[_FiringColumns, _Captures]:
     """Match the labels that see one sentence at a time, and return the firings in text order."""
     captures: _Captures = {}
     labels = ruleset.labels.keys() - ruleset.discourse_labels
-    columns = _in_text_order(_match_labels(labels, MatchContext(ruleset, morphemes), captures, seconds))
+    context = MatchContext(ruleset, replace(morphemes, vocabulary=vocabulary))
+    columns = _in_text_order(_match_labels(labels, context, captures, seconds))
     return _FiringColumns(*(column.astype(np.int32) for column in columns)), captures
 
 
@@ -193,11 +194,18 @@ def _in_text_order(parts: list[_FiringColumns]) -> _FiringColumns:
 
 def _inserted(few: _FiringColumns, many: _FiringColumns) -> _FiringColumns:
     """Merge two lists of firings that are in text order, which is far quicker than sorting them again."""
-    places = ((many.starts << 32) - many.ends).searchsorted((few.starts << 32) - few.ends, "right")
+    lows, highs = many.starts.searchsorted(few.starts), many.starts.searchsorted(few.starts, "right")
+    ties, owners = expand_ranges(lows, highs)
+    places = lows + np.bincount(owners[many.ends[ties] >= few.ends[owners]], minlength=len(lows))
     losers = np.flatnonzero(many.lost_to != WON)
     many.lost_to[losers] += places.searchsorted(many.lost_to[losers], "right")
-    few = few._replace(lost_to=np.append(places + np.arange(len(places)), WON)[few.lost_to])
-    return _FiringColumns(*(np.insert(old, places, new) for old, new in zip(many, few, strict=True)))
+    rows = places + np.arange(len(places))
+    is_old = np.ones(len(many.rules) + len(rows), bool)
+    is_old[rows] = False
+    merged = np.empty((len(many), len(is_old)), np.intp)
+    for column, old, new in zip(merged, many, (*few[:3], np.append(rows, WON)[few.lost_to]), strict=True):
+        column[is_old], column[rows] = old, new
+    return _FiringColumns(*merged)
 
 
 def _partners(firings: _FiringColumns, captures: _Captures) -> Partners:

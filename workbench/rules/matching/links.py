@@ -144,7 +144,9 @@ def _dependency_links(context: BunsetsuContext, upward: bool) -> Links:
     bunsetsu, heads = np.arange(context.sentence_count), context.heads
     if upward:
         return Links(context, bunsetsu, heads.clip(0), heads + 1)
-    order = np.argsort((heads << 32) + abs(heads - bunsetsu), kind="stable")
+    # Sorting keys is quicker than an argsort, and a key's head, distance and side give its bunsetsu back.
+    keys = np.sort(heads << 32 | abs(heads - bunsetsu) << 1 | (bunsetsu > heads))
+    order = (keys >> 32) + (keys.astype(np.int32) >> 1) * ((keys & 1) * 2 - 1)
     bounds = np.cumsum(np.bincount(heads + 1, minlength=len(bunsetsu) + 1))
     return Links(context, order, bounds[:-1], bounds[1:])
 
