@@ -122,6 +122,12 @@ class Pattern:
         )
 
     @cached_property
+    def choices(self) -> tuple[Or, ...]:
+        """The `Or` nodes in this, at any depth."""
+        inner = [node for child in self.children for node in child.choices]
+        return tuple(dict.fromkeys([self, *inner] if isinstance(self, Or) else inner))
+
+    @cached_property
     def partner_names(self) -> list[str]:
         """The relations in which a match can have a partner. An inner one is named as in `next-turn/head`."""
         if not self.discourse_tests or isinstance(self, Lookaround | Not):

@@ -12,7 +12,7 @@ from workbench.authoring.coverage.variants import Alternative, ArmTester
 from workbench.errors import Location
 from workbench.pipeline import cache
 from workbench.pipeline.workspace import Workspace
-from workbench.rules.patterns import Or, walk
+from workbench.rules.patterns import Or, Pattern
 from workbench.rules.rule import Example, Rule
 from workbench.rules.ruleset import RuleSet
 
@@ -90,16 +90,20 @@ def _unreached(
 def _users(ruleset: RuleSet, examples: dict[Rule, list[Example]]) -> _Users:
     """Return the definitions that use each `:or`. A key changes with any file that could change a match."""
     texts = {file: _digest(text) for file, text in ruleset.sources.items()}
-    nodes = functools.cache(lambda rule: list(walk(rule.pattern)))
+
+    @functools.cache
+    def files_of(node: Pattern) -> frozenset[str]:
+        return frozenset([node.place.file] if node.place else []).union(*map(files_of, node.children))
 
     @functools.cache
     def of_label(label: str) -> str:
         return of_rules(*(ruleset.rules[number] for number in ruleset.labels.get(label, ())))
 
     def of_rules(*rules: Rule) -> str:
-        files = {rule.place.file for rule in rules}
-        files |= {node.place.file for rule in rules for node in nodes(rule) if node.place}
-        return of_files(frozenset(files), frozenset[str]().union(*(rule.pattern.uses for rule in rules)))
+        files = frozenset(rule.place.file for rule in rules).union(
+            *(files_of(rule.pattern) for rule in rules)
+        )
+        return of_files(files, frozenset[str]().union(*(rule.pattern.uses for rule in rules)))
 
     @functools.cache
     def of_files(files: frozenset[str], labels: frozenset[str]) -> str:
@@ -108,7 +112,7 @@ def _users(ruleset: RuleSet, examples: dict[Rule, list[Example]]) -> _Users:
     corrections = of_rules(*ruleset.corrections.outputs) if ruleset.corrections else ""
     users: _Users = {}
     for rule, cases in examples.items():
-        if choices := [node for node in nodes(rule) if isinstance(node, Or)]:
+        if choices := rule.pattern.choices:
             key = _digest([rule.name, rule.place, of_rules(rule), corrections, [case.text for case in cases]])
             for number, node in enumerate(choices):
                 users.setdefault(node, {})[rule] = f"{key}/{number}"

@@ -102,7 +102,8 @@ class ArmTester:
             first, stop = self._candidates(node).searchsorted((sentences.start, sentences.stop)).tolist()
             if first == stop:
                 return False
-            indices = [index for index, child in enumerate(node.children) if is_possible(child)]
+            children = node.children if node.choices else ()
+            indices = [index for index, child in enumerate(children) if is_possible(child)]
             if isinstance(node, Or):
                 arms[node] = indices
             return True
@@ -156,6 +157,8 @@ def _matches(
     @cache
     def rebuilt(node: Pattern) -> Pattern:
         """Nodes that don't change stay themselves, and so keep what the engine remembers of them."""
+        if not node.choices:
+            return node
         if isinstance(node, Or):
             children = tuple(switchable(node, index) for index in possible.get(node, ())) or (_NEVER,)
         else:

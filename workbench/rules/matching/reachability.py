@@ -199,6 +199,11 @@ def morpheme_mask(buffer: SentenceBuffer, node: Pattern) -> Bools:
             return mask
         case LabelRef():
             return buffer.mask_at(expand_ranges(*span_positions(buffer, node))[0])
+        case Not(item=item) if item.single_morpheme or isinstance(item, Assertion):
+            return (
+                ~(morpheme_mask if item.single_morpheme else assertion_mask)(buffer, item)
+                & buffer.has_morpheme
+            )
         case Not():
             return ~match_starts(buffer, node.item) & buffer.has_morpheme
     return reduce(
