@@ -27,7 +27,6 @@ def coverage(
     """Show what each rule and entry does on a corpus, which are dead, and which cues the lexicons lack."""
     from workbench.authoring.coverage.report import measure_coverage, propose_cues
     from workbench.views import coverage as view
-    from workbench.views.drafts import lexicon_text
     from workbench.views.spreadsheets import write_table
 
     refuse_if(
@@ -38,6 +37,8 @@ def coverage(
     runner = run.runner(run.corpus_files(files)).changed(join_articles=True)
     with run.destination() as out:
         if propose:
+            from workbench.views.drafts import lexicon_text
+
             cues = propose_cues(runner)
             if cues and cues.rules:
                 out.write(lexicon_text(cues))

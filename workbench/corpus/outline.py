@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.arrays import Bools
 from workbench.corpus.corpus import Corpus, Document
 from workbench.corpus.layers import Spans
 
@@ -196,3 +197,13 @@ def has_gold_segments(document: Document) -> bool:
 def has_gold_phrases(document: Document) -> bool:
     """Tell whether someone marked the document's topic phrases, so that its other noun phrases are none."""
     return GOLD_PHRASES in document.info[0].gold_layers
+
+
+def labelled_gaps(corpus: Corpus) -> tuple[Bools, Bools]:
+    """Tell of each sentence and one more whether the gap before it is labelled, and whether as a boundary."""
+    inner = corpus.positions > 0
+    opens = np.zeros(len(corpus), bool)
+    opens[corpus.sentence_at(corpus.spans(GOLD_SEGMENTS).starts)] = True
+    opens &= inner
+    follows = inner & np.isin(corpus.document_of, corpus.document_of[opens])
+    return np.append(follows, False), np.append(opens, False)

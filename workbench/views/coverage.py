@@ -13,7 +13,6 @@ from workbench.authoring.coverage.usage import RuleUsage
 from workbench.rules.needs import BUNSETSU_EDGES, describe_need, needs_of
 from workbench.rules.rule import Rule
 from workbench.views.console import Screen, clipped
-from workbench.views.drafts import lexicon_text, proposal_records
 from workbench.views.grid import grid_lines, percent
 from workbench.views.lines import Line, counted, justified, wrapped
 
@@ -32,7 +31,11 @@ def coverage_record(coverage: Coverage) -> dict[str, Any]:
         for arm in coverage.unreached_arms
     ]
     rules = list(map(usage_record, coverage.rules))
-    proposals = proposal_records(coverage.proposals) if coverage.proposals else []
+    proposals = []
+    if coverage.proposals:
+        from workbench.views.drafts import proposal_records
+
+        proposals = proposal_records(coverage.proposals)
     return {**coverage.sizes, "rules": rules, "unreached_arms": arms, "proposals": proposals}
 
 
@@ -64,6 +67,8 @@ def coverage_lines(coverage: Coverage, limit: int | None, screen: Screen) -> Ite
     )
     yield from _arm_lines(coverage.unreached_arms, limit, screen)
     if coverage.proposals and coverage.proposals.rules:
+        from workbench.views.drafts import lexicon_text
+
         yield from ([(line, "")] for line in ["", *lexicon_text(coverage.proposals).splitlines()])
 
 

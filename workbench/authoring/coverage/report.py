@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from workbench.authoring.coverage.arms import Arm, unreached_arms
 from workbench.authoring.coverage.usage import CoverageCounts, RuleUsage, count_firings, ranked, rule_usage
-from workbench.authoring.drafting.items import boundary_items
-from workbench.authoring.drafting.report import Draft, draft_rules
 from workbench.pipeline.runner import Runner
+
+if TYPE_CHECKING:
+    from workbench.authoring.drafting.report import Draft
 
 
 @dataclass(frozen=True)
@@ -50,5 +52,8 @@ def measure_coverage(
 
 def propose_cues(runner: Runner) -> Draft | None:
     """Return a lexicon drafted from the labelled boundaries of a runner's files, if they have any."""
+    from workbench.authoring.drafting.items import boundary_items
+    from workbench.authoring.drafting.report import draft_rules
+
     items = boundary_items(runner, by_edge=True)
     return draft_rules(runner.workspace, items, lexicon=True) if items else None

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.arrays import Bools, Ints, expand_ranges
-from workbench.authoring.drafting.items import labelled_gaps
+from workbench.arrays import Bools, Ints, distinct, expand_ranges
 from workbench.authoring.statistics import log_likelihood
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.outline import GOLD_PHRASES
+from workbench.corpus.outline import GOLD_PHRASES, labelled_gaps
 from workbench.errors import input_error
 from workbench.pipeline.workspace import Workspace
 from workbench.rules.firings import WON, Firings
@@ -93,7 +92,7 @@ def count_firings(corpus: Corpus, workspace: Workspace) -> list[CoverageCounts]:
     size = len(firings.ruleset.rules)
     labelled = won & np.logical_or(follows[:-1], follows[1:])[firings.sentences]
     sentences, winners = np.divmod(
-        np.unique(firings.sentences[labelled] * size + rules[labelled]), max(size, 1)
+        distinct(firings.sentences[labelled] * size + rules[labelled]), max(size, 1)
     )
     columns = (
         *(rules, rules[won]),
@@ -113,7 +112,7 @@ def count_firings(corpus: Corpus, workspace: Workspace) -> list[CoverageCounts]:
         texts=len(corpus.info),
         sentences=len(follows) - 1,
         morphemes=len(corpus.morphemes),
-        segmented=len(np.unique(corpus.document_of[opens[:-1]])),
+        segmented=len(distinct(corpus.document_of[opens[:-1]])),
         gaps=int(follows.sum()),
         boundaries=int(opens.sum()),
         phrases=len(corpus.spans(GOLD_PHRASES)),

@@ -15,7 +15,7 @@ import numpy as np
 from workbench.arrays import Bools, Ints
 from workbench.authoring.judgements.columns import Judgements, is_rest
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.outline import GOLD_SEGMENTS
+from workbench.corpus.outline import labelled_gaps
 from workbench.errors import Location, Problem, WorkbenchError, input_error, suggestion
 from workbench.pipeline.runner import Runner
 from workbench.pipeline.workspace import Workspace
@@ -192,16 +192,6 @@ def boundary_items(runner: Runner, by_edge: bool) -> DraftItems | None:
     ]
     bounds = corpus.morphemes.bounds
     return DraftItems("boundary", "sentence", corpus, bounds[:-1], bounds[1:], targets)
-
-
-def labelled_gaps(corpus: Corpus) -> tuple[Bools, Bools]:
-    """Tell of each sentence and one more whether the gap before it is labelled, and whether as a boundary."""
-    inner = corpus.positions > 0
-    opens = np.zeros(len(corpus), bool)
-    opens[corpus.sentence_at(corpus.spans(GOLD_SEGMENTS).starts)] = True
-    opens &= inner
-    follows = inner & np.isin(corpus.document_of, corpus.document_of[opens])
-    return np.append(follows, False), np.append(opens, False)
 
 
 def _segmented_documents(corpus: Corpus, _: Workspace) -> list[Corpus]:
