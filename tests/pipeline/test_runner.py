@@ -77,6 +77,14 @@ def test_workers_give_the_same_results_in_order(shipped, monkeypatch):
     assert alone[3] == ("3.txt", ["3番の店が混む理由"])
 
 
+def test_workers_take_over_from_a_job_that_proves_slow(shipped, monkeypatch):
+    _, alone = results(paraphrases, shipped, FILES)
+    monkeypatch.setattr(runner, "_WORTH_SECONDS", -1)
+    processes, shared = results(paraphrases, shipped, FILES, workers=2)
+    assert {os.getpid()} < processes
+    assert shared == alone
+
+
 def test_dask_gives_the_same_results_also_when_a_worker_is_killed(shipped, tmp_path):
     distributed = pytest.importorskip("distributed")
     marker = tmp_path / "killed"

@@ -6,6 +6,7 @@ import os
 import pickle
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -31,6 +32,8 @@ Item = TypeVar("Item")
 
 WORTH_WORKERS = 5_000_000
 """Workers take about as long to start as half this many bytes take to analyse."""
+_WORTH_SECONDS = 1.5
+"""The same, for work that has been timed."""
 _SHARED_EFFORT = 3
 """Of the work on one long text, workers share only analysis, rules and models: about so much effort."""
 
@@ -87,9 +90,10 @@ class Runner:
         is_long = sum(batch.size for batch in first) * _SHARED_EFFORT >= WORTH_WORKERS
         queue = chain(_drained(first), pending)
         if not costs or sum(costs) < WORTH_WORKERS or not (is_long or _is_even(costs)):
-            for batch in queue:
-                yield from _run_batch(batch)
-            return
+            yield from _while_quick(first) if costs else chain.from_iterable(map(_run_batch, pending))
+            if not first:
+                return
+            costs = [batch.size for batch in first]
         with _processes(workers) as executor:
             if _is_even(costs):
                 yield from chain.from_iterable(_in_order(executor, workers, _run_batch, queue))
@@ -124,6 +128,20 @@ def cores() -> int:
 def _run_batch(batch: Batch[T]) -> list[FileResult[T]]:
     free_cycles()
     return batch.run()
+
+
+def _while_quick(batches: list[Batch[T]]) -> Iterator[FileResult[T]]:
+    """Run and remove batches, until the rest prove worth workers after all, as a search or diff may."""
+    quickest = float("inf")
+    for done, batch in enumerate(_drained(batches), 1):
+        start = time.process_time()
+        results = _run_batch(batch)
+        quickest = min(quickest, (time.process_time() - start) / max(batch.size, 1))
+        yield from results
+        sizes = [float(batch.size) for batch in batches]
+        is_timed = done > 1  # the first batch also compiles the rules
+        if is_timed and sizes and quickest * sum(sizes) > _WORTH_SECONDS and _is_even(sizes):
+            return
 
 
 def _look_ahead(pending: Iterator[Batch[T]], effort: float) -> tuple[list[Batch[T]], list[float]]:
