@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -32,7 +32,6 @@ class ComparisonSide:
         ruleset: RuleSet,
         edited: Sequence[Rule | None],
         labels: Mapping[str, int],
-        reached: Collection[str],
     ) -> None:
         edits = {rule: index for index, rule in enumerate(edited) if rule}
         self.ruleset = ruleset
@@ -42,8 +41,12 @@ class ComparisonSide:
         self.label_of = _column(labels[rule.label] for rule in ruleset.rules)
         self.reaches = reaches_of(ruleset)
         self.edited = list(edits)
-        self.dependent = [rule for rule in ruleset.rules if rule.label in reached]
-        """The rules of the labels that the edits can change."""
+
+    def rules_of(self, labels: Iterable[str]) -> list[Rule]:
+        """Return the rules of some labels."""
+        return [
+            self.ruleset.rules[number] for label in labels for number in self.ruleset.labels.get(label, ())
+        ]
 
     def reach_of(self, rules: Iterable[Rule]) -> Reach:
         """Return how far some rules can see."""
@@ -59,7 +62,9 @@ class RuleComparison:
         self.reanalysed = bool(self.analysis_edits)
         self.edits, successors = compare_rules(old.ruleset, new.ruleset)
         labels = {label: index for index, label in enumerate(old.ruleset.labels | new.ruleset.labels)}
-        users = _users({*old.ruleset.rules, *new.ruleset.rules})
+        self.labels = labels
+        """A number for each label of either state."""
+        self._users = users = _users({*old.ruleset.rules, *new.ruleset.rules})
         reaches = [
             _reach([rule.label for rule in (edit.old, edit.new) if rule], users) for edit in self.edits
         ]
@@ -69,19 +74,21 @@ class RuleComparison:
         for row, reach in zip(self.reaches, reaches, strict=True):
             row[[labels[label] for label in reach]] = True
         self.sides = (
-            ComparisonSide(old.ruleset, [edit.old for edit in self.edits], labels, reached),
-            ComparisonSide(new.ruleset, [edit.new for edit in self.edits], labels, reached),
+            ComparisonSide(old.ruleset, [edit.old for edit in self.edits], labels),
+            ComparisonSide(new.ruleset, [edit.new for edit in self.edits], labels),
         )
-        self.reach = longest(side.reach_of(side.dependent) for side in self.sides)
+        self.label_reaches = {
+            label: longest(side.reach_of(side.rules_of([label])) for side in self.sides) for label in reached
+        }
+        """How far each label that the edits can change sees, in either state."""
+        self.reach = longest(self.label_reaches.values())
         """How far from an edited rule's match a firing can change."""
-        self.far_labels = {rule.label for side in self.sides for rule in side.reaches} & reached
-        """The labels that the edits can change from another sentence."""
         self.observers = [
             (before, after)
             for before, after in successors.items()
-            if before.label in self.far_labels and before not in self.sides[0].edited
+            if any(self.label_reaches.get(before.label, ())) and before not in self.sides[0].edited
         ]
-        """The rules of those labels that were not edited, in both states."""
+        """The rules of the labels that see other sentences, if they were not edited, in both states."""
         numbers = self.sides[1].numbers
         self.successor_of = _column(
             numbers[successors[rule]]
@@ -90,6 +97,11 @@ class RuleComparison:
             for rule in old.ruleset.rules
         )
         """The new number of each old rule whose firings mean the same. The models weigh cues by class."""
+
+    def with_dependents(self, labels: Iterable[str], reach: Reach) -> set[str]:
+        """Return some labels, with all that depend on them and see no farther than `reach`."""
+        dependents = _reach(list(labels), self._users)
+        return {label for label in dependents if longest([reach, self.label_reaches[label]]) == reach}
 
     def candidates(self, corpus: Corpus) -> Ints:
         """Return the sentences in which the old or the new version of an edited rule might match."""

@@ -8,7 +8,7 @@ wakes the rules that can see it from other sentences. They too run alone first, 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -65,31 +65,46 @@ class Rerun:
         self.comparison, self.corpus, self._earlier = comparison, corpus, earlier
         self.outputs: dict[str | None, int] = {None: 0}
         """A number for each paraphrase."""
+        self._is_compared = np.zeros((len(comparison.labels), len(corpus)), bool)
+        """Whether the winners of each label have been compared in each sentence."""
 
     def differences(self, candidates: Ints) -> tuple[Causes, ChangeRows]:
         """Return the causes and, by start, the changes, given the sentences where edited rules may match."""
         comparison, corpus = self.comparison, self.corpus
-        labels = {rule.label for side in comparison.sides for rule in side.dependent}
         if self._earlier is not None:
-            firings = self._firings([side.dependent for side in comparison.sides], np.arange(len(corpus)))
+            firings = self._firings([side.ruleset.rules for side in comparison.sides], np.arange(len(corpus)))
             return self._causes(firings), self._changes(firings)
         causes = self._causes(self._firings([side.edited for side in comparison.sides], candidates))
-        sentences = corpus.sentence_at(causes.starts)
-        parts = [self._changed_winners(labels - comparison.far_labels, distinct(sentences))]
-        suspects: dict[str, Ints] = {}
-        for number, edit in enumerate(comparison.edits):
-            for label in {rule.label for rule in (edit.old, edit.new) if rule} & comparison.far_labels:
-                suspects[label] = np.append(
-                    suspects.get(label, sentences[:0]), sentences[causes.edits == number]
-                )
-        is_compared = {label: np.zeros(len(corpus), bool) for label in comparison.far_labels}
-        for changes in parts:  # which grows
-            for label, sentences in [*suspects.items(), *self._woken(changes)]:
-                if len(sentences := distinct(sentences[~is_compared[label][sentences]])):
-                    is_compared[label][sentences] = True
-                    parts.append(self._changed_winners({label}, sentences))
+        suspects = [
+            (rule.label, corpus.sentence_at(causes.starts[causes.edits == number]))
+            for number, edit in enumerate(comparison.edits)
+            for rule in filter(None, (edit.old, edit.new))
+        ]
+        parts = [ChangeRows(*[candidates[:0]] * 7)]
+        while suspects:
+            parts.append(ChangeRows(*np.concatenate([parts[0], *self._compare(suspects)], axis=1)))
+            suspects = list(self._woken(parts[-1]))
         table = np.concatenate(parts, axis=1)
         return causes, ChangeRows(*table[:, np.lexsort(table[[2, 0, 1]])])
+
+    def _compare(self, suspects: list[tuple[str, Ints]]) -> Iterator[Ints]:
+        """Yield the new changes of some labels in some sentences, and of dependents that see no farther."""
+        comparison, reaches = self.comparison, self.comparison.label_reaches
+        for reach in sorted({reaches[label] for label, _ in suspects}):
+            group = [
+                (label, self._unseen(label, found)) for label, found in suspects if reaches[label] == reach
+            ]
+            labels = comparison.with_dependents([label for label, found in group if len(found)], reach)
+            sentences = distinct(np.concatenate([found for _, found in group]))
+            table = np.array(
+                self._changes(self._firings([side.rules_of(labels) for side in comparison.sides], sentences))
+            )
+            yield table[:, ~self._is_compared[table[0], self.corpus.sentence_at(table[1])]]
+            for label in labels:
+                self._is_compared[comparison.labels[label], sentences] = True
+
+    def _unseen(self, label: str, sentences: Ints) -> Ints:
+        return sentences.compress(~self._is_compared[self.comparison.labels[label], sentences])
 
     def _woken(self, changes: ChangeRows) -> Iterator[tuple[str, Ints]]:
         """Yield labels, with sentences in which some changes make an unedited rule match differently."""
@@ -102,16 +117,13 @@ class Rerun:
             is_seen |= np.append(new.ruleset.among(names), False)[changes.new_rules]
             if is_seen.any():
                 seeing = direct_reach(after).around(self.corpus, distinct(sentences[is_seen]))
-                groups[after.label, new.reach_of([after])].append((before, after, seeing))
+                if len(seeing := self._unseen(after.label, seeing)):
+                    groups[after.label, new.reach_of([after])].append((before, after, seeing))
         for (label, _), group in groups.items():
             *rules, nearby = zip(*group, strict=True)
             olds, news = self._firings(rules, distinct(np.concatenate(nearby)))
             rows, *places = _aligned((self.comparison.successor_of[olds.rules], *olds[1:4]), news[:4])
             yield label, self.corpus.sentence_at(rows[1, np.minimum(*places) == MISSING])
-
-    def _changed_winners(self, labels: Collection[str], sentences: Ints) -> ChangeRows:
-        rules = [[rule for rule in side.dependent if rule.label in labels] for side in self.comparison.sides]
-        return self._changes(self._firings(rules, sentences))
 
     def _changes(self, firings: list[_CharacterSpans]) -> ChangeRows:
         old, new = (spans.take(np.flatnonzero(spans.lost_to == WON)) for spans in firings)
