@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import atexit
 import errno
-import gc
 import io
 import os
 import signal
@@ -87,7 +85,6 @@ def _prepare_process() -> None:
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # cores go to workers, and its threads slow the start
     tune_memory()
-    atexit.register(gc.freeze)
 
 
 class _ClosedStream(io.FileIO):
