@@ -7,6 +7,7 @@ variants that lack it. So the engine runs a rule once, however many arms it has.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,7 +15,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.arrays import Ints, bounds_of, expand_ranges
+from workbench.arrays import Bools, Ints, bounds_of, expand_ranges
 from workbench.authoring.examples import as_standalone_rule, read_examples
 from workbench.corpus.corpus import MORPHEMES
 from workbench.corpus.excerpts import excerpts
@@ -59,8 +60,15 @@ class ArmTester:
         bounds = corpus.document_bounds[bounds_of(list(map(len, owners)))].tolist()
         sentences = {key: range(*edges) for key, edges in zip(owners, pairwise(bounds), strict=True)}
         self._sentences = {rule: sentences[key] for rule, key in texts.items()}
-        labels = {label for rule in examples for label in rule.pattern.uses}
-        firings = run_rules(ruleset.only(rule for rule in ruleset.rules if rule.label in labels), corpus)
+        scopes: defaultdict[str, Bools] = defaultdict(lambda: np.zeros(len(corpus), bool))
+        for rule, span in self._sentences.items():
+            for label in rule.pattern.uses:
+                scopes[label][span.start : span.stop] = True
+        for label in (label for layer in reversed(ruleset.layers) for label in layer if label in scopes):
+            for used in ruleset.uses[label]:
+                scopes[used] |= scopes[label]
+        needed = ruleset.only(rule for rule in ruleset.rules if rule.label in scopes)
+        firings = run_rules(needed, corpus, scopes=scopes)
         self._context = context = context_of(firings, corpus)
         self._texts = frozenset[str]().union(*(rule.pattern.literal_texts for rule in examples))
         context.expect(len(examples), self._texts)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -63,6 +63,25 @@ def reaches_of(ruleset: RuleSet) -> dict[Rule, Reach]:
 def direct_reach(rule: Rule) -> Reach:
     """Return how far from its match a rule and its edits test for a label."""
     return _sum(*(_own_reach(part.pattern) for part in (rule, *rule.edits)))
+
+
+def label_distances(rules: Sequence[Rule], ruleset: RuleSet) -> dict[str, Reach]:
+    """Return how far from the matches of some rules each label is needed, their own included."""
+    distances = {rule.label: Reach() for rule in rules}
+
+    def need(labels: Iterable[str], reach: Reach) -> None:
+        for label in labels:
+            distances[label] = longest([reach, distances.get(label, reach)])
+
+    for rule in rules:
+        need(rule.uses, direct_reach(rule))
+    used = {label for rule in rules for label in rule.uses}
+    for label in (label for layer in reversed(ruleset.layers) for label in layer if label in used):
+        for pattern in (ruleset.rules[number].pattern for number in ruleset.labels[label]):
+            if pattern.uses:
+                used |= pattern.uses
+                need(pattern.uses, _sum(distances[label], _own_reach(pattern)))
+    return distances
 
 
 def longest(reaches: Iterable[Reach]) -> Reach:

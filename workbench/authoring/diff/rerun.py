@@ -9,13 +9,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.arrays import Ints, distinct
 from workbench.authoring.diff.comparison import MISSING, ComparisonSide, RuleComparison
-from workbench.authoring.diff.reach import Reach, direct_reach, longest
+from workbench.authoring.diff.reach import Reach, direct_reach, label_distances, longest
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.excerpts import excerpts
 from workbench.rules.firings import WON
@@ -155,10 +156,13 @@ class Rerun:
             return [_CharacterSpans(*[sentences] * 5)] * 2
         seen = longest(map(ComparisonSide.reach_of, sides, rules)).around(corpus, sentences)
         new = corpus if len(seen) == len(corpus) else excerpts(corpus, seen)
-        shifts, is_asked = corpus.bounds[seen] - new.bounds[:-1], np.isin(seen, sentences, kind="table")
-        result = []
+        shifts = corpus.bounds[seen] - new.bounds[:-1]
+        within = cache(lambda reach: np.isin(seen, reach.around(corpus, sentences), kind="table"))
+        is_asked, result = within(Reach()), []
         for side, asked, text in zip(sides, rules, (self._earlier or new, new), strict=True):
-            firings, wanted = run_rules(side.ruleset.only(asked), text), set(asked)
+            distances = label_distances(asked, side.ruleset) if len(seen) > len(sentences) else {}
+            scopes = {label: within(reach) for label, reach in distances.items()}
+            firings, wanted = run_rules(side.ruleset.only(asked), text, scopes=scopes), set(asked)
             numbers, is_wanted, writes = (
                 np.array([*map(of_rule, firings.ruleset.rules)], np.intp)
                 for of_rule in (side.numbers.get, wanted.__contains__, lambda rule: rule.out is not None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Collection, Set
+from collections.abc import Collection, Mapping, Set
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import pairwise
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.arrays import Ints, bounds_of, expand_ranges, split_evenly
+from workbench.arrays import Bools, Ints, bounds_of, expand_ranges, split_evenly
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.morphemes import Morphemes, Vocabulary
 from workbench.parallel import parallel_map
@@ -31,6 +31,8 @@ PIECE = 400_000
 
 Seconds = dict[tuple[int, ...], float]
 """The time taken, keyed by rule numbers: one for a rule, several for entries that are matched together."""
+Scopes = Mapping[str, Bools]
+"""For some labels, the only sentences in which their firings are needed."""
 
 
 class _FiringColumns(NamedTuple):
@@ -58,17 +60,27 @@ _Captures = dict[int, list[CaptureRows]]
 """What each rule captured, by rule number."""
 
 
-def run_rules(ruleset: RuleSet, text: Corpus | Morphemes, seconds: Seconds | None = None) -> Firings:
+def run_rules(
+    ruleset: RuleSet, text: Corpus | Morphemes, seconds: Seconds | None = None, scopes: Scopes | None = None
+) -> Firings:
     """Return every match of every rule and lexicon entry in an analysed corpus, winners and losers.
 
     Labels that see one sentence at a time are matched on a long text in pieces, in parallel. The others
     follow on the whole, so no cut hides a neighbour. If `seconds` is given, each rule's time is added to it.
+    A label that has one of `scopes` may lack firings, or have false ones, in the other sentences.
     """
     morphemes = text.morphemes if isinstance(text, Corpus) else text
     pieces = split_evenly(morphemes.bounds, PIECE)
     # Matching never reads the text. The vocabulary is sent once, so a worker keeps what it derives from it.
     bare = replace(morphemes, body="", vocabulary=Vocabulary(0, {}))
-    parts = (bare.slice(sentences, range(0)) for sentences in pieces)
+    scopes = scopes or {}
+    parts = (
+        (
+            bare.slice(piece, range(0)),
+            {label: mask[piece.start : piece.stop] for label, mask in scopes.items()},
+        )
+        for piece in pieces
+    )
     match = partial(_match_piece, ruleset, morphemes.vocabulary, seconds)
     matched, captures = zip(*parallel_map(match, parts, len(pieces)), strict=True)
     offsets = morphemes.bounds[[sentences.start for sentences in pieces]].tolist()
@@ -86,7 +98,9 @@ def run_rules(ruleset: RuleSet, text: Corpus | Morphemes, seconds: Seconds | Non
     if labels := ruleset.discourse_labels:
         used = {label for later in labels for label in ruleset.uses[later]} - labels
         context = _context_with_winners(ruleset, text, columns, used)
-        columns = _inserted(_in_text_order(_match_labels(labels, context, whole_captures, seconds)), columns)
+        columns = _inserted(
+            _in_text_order(_match_labels(labels, context, whole_captures, seconds, scopes)), columns
+        )
 
     def bindings(number: int) -> Bindings:
         rule, start = int(columns.rules[number]), int(columns.starts[number])
@@ -125,17 +139,17 @@ def context_of(firings: Firings, corpus: Corpus | None = None) -> MatchContext:
 
 
 def _match_label(
-    label: str, context: MatchContext, captures: _Captures, seconds: Seconds | None = None
+    label: str, context: MatchContext, captures: _Captures, seconds: Seconds | None, scope: Bools | None
 ) -> tuple[Ints, Ints, Ints, Ints]:
     """Return the columns of one label's firings, sorted by start, and add to `captures`."""
     plan, numbers = _plan(context.ruleset)[label], context.ruleset.labels[label]
     start_time = perf_counter()
-    parts = [plan.entries.match(context)] if plan.entries else []
+    parts = [plan.entries.match(context, scope)] if plan.entries else []
     if seconds is not None and plan.entries:
         _add_time(seconds, tuple(np.delete(numbers, plan.separate).tolist()), start_time)
     for index in plan.separate:
         start_time, number = perf_counter(), numbers[index]
-        starts, ends, captures[number] = match_rule(context.ruleset.rules[number], context)
+        starts, ends, captures[number] = match_rule(context.ruleset.rules[number], context, scope)
         if seconds is not None:
             _add_time(seconds, (number,), start_time)
         if len(starts):
@@ -153,18 +167,19 @@ def _match_label(
 
 
 def _match_piece(
-    ruleset: RuleSet, vocabulary: Vocabulary, seconds: Seconds | None, morphemes: Morphemes
+    ruleset: RuleSet, vocabulary: Vocabulary, seconds: Seconds | None, piece: tuple[Morphemes, Scopes]
 ) -> tuple[_FiringColumns, _Captures]:
     """Match the labels that see one sentence at a time, and return the firings in text order."""
     captures: _Captures = {}
     labels = ruleset.labels.keys() - ruleset.discourse_labels
+    morphemes, scopes = piece
     context = MatchContext(ruleset, replace(morphemes, vocabulary=vocabulary))
-    columns = _in_text_order(_match_labels(labels, context, captures, seconds))
+    columns = _in_text_order(_match_labels(labels, context, captures, seconds, scopes))
     return _FiringColumns(*(column.astype(np.int32) for column in columns)), captures
 
 
 def _match_labels(
-    labels: Set[str], context: MatchContext, captures: _Captures, seconds: Seconds | None
+    labels: Set[str], context: MatchContext, captures: _Captures, seconds: Seconds | None, scopes: Scopes
 ) -> list[_FiringColumns]:
     """Match some labels layer by layer, and return the firings of each."""
     parts = []
@@ -172,7 +187,9 @@ def _match_labels(
     texts = frozenset[str]().union(*(plan.literal_texts for plan in plans))
     context.expect(sum(len(plan.separate) for plan in plans), texts)
     for label in (label for layer in context.ruleset.layers for label in layer if label in labels):
-        parts.append(columns := _FiringColumns(*_match_label(label, context, captures, seconds)))
+        parts.append(
+            columns := _FiringColumns(*_match_label(label, context, captures, seconds, scopes.get(label)))
+        )
         won = columns.lost_to == WON
         context.winners[label] = columns.rules[won], columns.starts[won], columns.ends[won]
     context.clear()

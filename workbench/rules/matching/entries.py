@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from workbench.arrays import Ints, bounds_of, expand_ranges
+from workbench.arrays import Bools, Ints, bounds_of, expand_ranges
 from workbench.rules.matching.context import MatchContext
 from workbench.rules.matching.matcher import lookaround_holds
 from workbench.rules.matching.matches import leftmost_disjoint
@@ -42,8 +42,8 @@ class EntryMatcher:
         self._numbers = np.array([number for numbers in by_text.values() for number in numbers], np.intp)
         self._bounds = bounds_of([len(numbers) for numbers in by_text.values()])
 
-    def match(self, context: MatchContext) -> tuple[Ints, Ints, Ints]:
-        """Return the rule number, start and end of each match."""
+    def match(self, context: MatchContext, scope: Bools | None = None) -> tuple[Ints, Ints, Ints]:
+        """Return the rule number, start and end of each match, in the sentences of `scope` or in all."""
         starts, ends, texts = self._trie.find(context.morphemes, context.occurrences)
         indices, owners = expand_ranges(self._bounds[texts], self._bounds[texts + 1])
         parts = [(self._numbers[indices], starts[owners], ends[owners])]
@@ -51,8 +51,10 @@ class EntryMatcher:
             starts = context.occurrences(context.types_passing_tests(word))
             parts.append((np.full(len(starts), number), starts, starts + 1))
         rules, starts, ends = map(np.concatenate, zip(*parts, strict=True))
-        present = set(np.flatnonzero(np.bincount(rules)).tolist() if self._lookarounds else ())
-        accepted = np.ones(len(rules), bool)
+        accepted = (
+            np.ones(len(rules), bool) if scope is None else scope[context.morphemes.sentence_of[starts]]
+        )
+        present = set(np.flatnonzero(np.bincount(rules[accepted])).tolist() if self._lookarounds else ())
         for (lookaround, after), numbers in self._lookarounds:
             if present.isdisjoint(numbers):
                 continue

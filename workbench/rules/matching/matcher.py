@@ -41,9 +41,11 @@ _WHOLE_MATCH = ""
 """The variable that captures all that a relation's item matched."""
 
 
-def match_rule(rule: Rule, context: MatchContext) -> Matches:
-    """Return a rule's matches: those that are long enough, taken from the left without overlap."""
-    starts, ends, captures = match_everywhere(rule.pattern, context)
+def match_rule(rule: Rule, context: MatchContext, scope: Bools | None = None) -> Matches:
+    """Return a rule's matches that are long enough, from the left without overlap, at least in `scope`."""
+    sentences = candidate_sentences(rule.pattern, context)
+    sentences = sentences if scope is None else sentences[scope[sentences]]
+    starts, ends, captures = match_everywhere(rule.pattern, context, sentences)
     if len(starts) and (rule.min_morphemes > 1 or rule.min_chars):
         characters = context.morphemes.ends[ends - 1] - context.morphemes.starts[starts]
         long_enough = (ends - starts >= rule.min_morphemes) & (characters >= rule.min_chars)
