@@ -56,8 +56,8 @@ class Forest:
     def scores(self, inputs: DenseFeatures, size: int) -> Floats:
         """Return the score of each of `size` rows. A feature that `inputs` lacks counts as 0."""
         tests, leaves = self._leaf_masks
-        bins = [
-            (masks, np.searchsorted(thresholds, np.broadcast_to(inputs.get(name, 0), size)))
+        bins = [  # a feature has few thresholds, and comparing with all is faster than a binary search
+            (masks, (np.broadcast_to(inputs.get(name, 0), size) > thresholds[:, None]).sum(0, np.uint16))
             for name, thresholds, masks in tests
         ]
         trees, width = leaves.shape
