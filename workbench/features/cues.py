@@ -19,13 +19,15 @@ from workbench.rules.rule import PHRASE, Rule
 from workbench.rules.ruleset import RuleSet
 
 BUILDING_BLOCKS = (CONTENT_WORD, FUNCTION_WORD, "bunsetsu", "compound-function-word")
+HEADING_PREFIX = "heading-"
+"""Labels that start with this are read by headings alone, and never get a weight."""
 POSITIONS = ("has", "starts with", "ends with")
 EDGE_DISTANCE = 8  # morphemes from an edge of the sentence, beyond which nothing starts or ends it
 
 
 def is_cue(rule: Rule) -> bool:
     """Tell whether a rule's firings are features. Words, bunsetsu and the parts of phrases are everywhere."""
-    return rule.label not in BUILDING_BLOCKS and not rule.label.startswith((f"{PHRASE}-", "heading-"))
+    return rule.label not in BUILDING_BLOCKS and not rule.label.startswith((f"{PHRASE}-", HEADING_PREFIX))
 
 
 def class_name(rule: Rule) -> str:

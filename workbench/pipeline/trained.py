@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from workbench.corpus.corpus import Corpus
-from workbench.features.cues import class_name, class_names
+from workbench.features.cues import HEADING_PREFIX, class_name, class_names
 from workbench.features.words import CONTENT_WORD, starts_label
 from workbench.models.archive import ModelState, require
 from workbench.models.compatibility import INPUTS
@@ -42,7 +42,8 @@ def unweighted(ruleset: RuleSet, models: Models) -> list[str]:
     known = models.load(CLASSES, _classes)
     if CLASSES in models.trained and INPUTS not in models.state(segmenter.MODEL_NAME).metadata:
         known |= Models().load(CLASSES, _classes)  # the shipped models may be newer than the workspace's
-    return [name for name in class_names(ruleset) if name not in known]
+    names = class_names(ruleset)
+    return [name for name in names if name not in known and not name.startswith(HEADING_PREFIX)]
 
 
 def unweighted_cues(corpus: Corpus, models: Models) -> list[str]:
