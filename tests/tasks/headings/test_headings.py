@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -5,18 +7,26 @@ from tests.tasks.outline.test_methods import TALK, outlines
 from workbench.corpus.corpus import Document
 from workbench.pipeline.workspace import Workspace
 from workbench.tasks.headings.form import keeps_flaw, well_formed
+from workbench.tasks.headings.headings import stock_headings
+from workbench.tasks.headings.plausibility import doubts
 from workbench.tasks.headings.spelling import respelled
 from workbench.tasks.phrases.context import CandidateContext
+from workbench.tasks.phrases.model import MODEL_NAME, PhraseModel
 
 
 def sentences(text):
     return [f"{sentence}。" for sentence in text.split("。")[:-1]]
 
 
+def context_of(workspace, text, boundaries=()):
+    corpus = workspace.annotate(Document.from_sentences("", sentences(text)))
+    bounds = np.array([0, *boundaries, len(corpus)])
+    return CandidateContext.of(corpus, bounds, np.zeros(len(corpus)), workspace.models)
+
+
 def allowed(workspace, text):
     """Return the wordings that may head a text."""
-    corpus = workspace.annotate(Document.from_sentences("", sentences(text)))
-    context = CandidateContext.of(corpus, np.array([0, len(corpus)]), np.zeros(len(corpus)), workspace.models)
+    context = context_of(workspace, text)
     rows = np.flatnonzero(well_formed(context)).tolist()
     return {respelled(context, row) for row in rows if not keeps_flaw(context, row)}
 
@@ -57,11 +67,61 @@ def test_what_is_said_of_the_subject_is_nominalised(shipped):
     assert heading(shipped, text) == "通学路の見直し"
 
 
-def test_phrases_that_never_meet_are_not_joined(shipped):
-    text = (
-        "まず市営バスについて話します。市営バスは赤字です。次に学校給食について話します。学校給食は好評です。"
-    )
-    assert heading(shipped, text) in ("市営バス", "学校給食")
+BUSES = "まず市営バスについて話します。市営バスは赤字です。"
+
+
+def test_two_subjects_are_joined(shipped):
+    text = BUSES + "次に学校給食について話します。学校給食は好評です。"
+    assert heading(shipped, text) == "市営バスと学校給食"
+
+
+def test_a_passing_mention_is_not_joined(shipped):
+    assert heading(shipped, BUSES + "市営バスは学校給食も運びます。") == "市営バス"
+
+
+def test_subjects_that_the_text_relates_are_not_joined(shipped):
+    text = BUSES + "次に学校給食について話します。学校給食は好評です。学校給食の市営バスも走ります。"
+    assert heading(shipped, text) in ("市営バス", "学校給食", "学校給食の市営バス")
+
+
+@pytest.mark.parametrize(
+    ("text", "wording", "is_doubted"),
+    [
+        ("健康保険を使う。", "健康保険", False),
+        ("洗濯鉄道を使う。", "洗濯鉄道", True),
+        ("洗濯鉄道を使う。洗濯鉄道は速い。洗濯鉄道は安い。", "洗濯鉄道", False),
+        ("ヌペゾリックを使う。", "ヌペゾリック", True),
+        ("ヌペゾリックを使う。ヌペゾリックは速い。", "ヌペゾリック", False),
+    ],
+)
+def test_a_wording_is_doubted_unless_it_is_known_or_recurs(shipped, text, wording, is_doubted):
+    context = context_of(shipped, text)
+    known = shipped.models.load(MODEL_NAME, PhraseModel.from_state).compounds
+    found = {context.candidates.text(row): doubt for row, doubt in enumerate(doubts(context, known))}
+    assert (found[wording] > 0) == is_doubted
+
+
+def test_a_model_without_compounds_still_loads(shipped):
+    state = shipped.models.state(MODEL_NAME)
+    metadata = {name: value for name, value in state.metadata.items() if name != "compounds"}
+    known = PhraseModel.from_state(replace(state, metadata=metadata)).compounds
+    assert not known.contains(np.arange(100, dtype=np.uint32)).any()
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "expected"),
+    [
+        ("この番組では、町の話題を届けます。", "市営バスは便利です。", ("オープニング", None)),
+        ("市営バスは便利です。", "それでは、また来週。", ("オープニング", "エンディング")),
+        ("皆さん、こんにちは。", "これで質問を終わります。", ("冒頭の挨拶", "結びの挨拶")),
+        ("市営バスは便利です。", "最後にまとめます。", (None, "まとめ")),
+    ],
+)
+def test_short_openings_and_endings_have_stock_headings(shipped, first, last, expected):
+    context = context_of(shipped, first + BUSES * 5 + last, [1, 11])
+    stock = dict(stock_headings(context))
+    assert (stock.get(0), stock.get(2)) == expected
+    assert not dict(stock_headings(context_of(shipped, first + BUSES * 5 + last, [6])))
 
 
 def test_the_labels_of_headings_are_optional(shipped):

@@ -41,7 +41,7 @@ def keeps_flaw(context: CandidateContext, row: int) -> bool:
 def _repeat_a_word(context: CandidateContext) -> Bools:
     """Tell which candidates hold a content word twice, as a speaker's restart does."""
     mentions = context.chains.mention_of
-    order = np.argsort(mentions, kind="stable")
+    order = np.sort(mentions.astype(np.int64) << 32 | np.arange(len(mentions))) & 0xFFFFFFFF  # a fast argsort
     repeats = np.flatnonzero(np.diff(mentions[order]) == 0)
     previous_ends = np.zeros(len(mentions), np.float32)
     previous_ends[order[repeats + 1]] = order[repeats] + 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -16,11 +16,12 @@ from workbench.tasks.phrases.context import CandidateContext
 from workbench.tasks.phrases.selection import character_bigrams, is_near_duplicate
 
 LEXICON = "headings"
-SIGN_OFF, FAREWELL, GREETING = "sign-off", "heading-farewell", "heading-greeting"
+SIGN_OFF, FAREWELL, WELCOME = "sign-off", "heading-farewell", "heading-welcome"
+GREETING, THANKS, SUMMARY = "heading-greeting", "heading-thanks", "heading-summary"
 FRAMING_SHARE = 0.12
 """A segment with more of a text's sentences than this is more than its opening or ending."""
-MAX_GREETING = 6
-"""A first segment of more sentences than this is more than a greeting."""
+MAX_GREETING, MAX_THANKS = 6, 4
+"""A segment of more sentences than this is more than a greeting, or than a word of thanks."""
 MAX_LENGTH = 26
 """A longer candidate is a heading only where there is no other."""
 NEIGHBOURS = 8
@@ -31,7 +32,7 @@ _MAX_QUOTATION = 20  # characters
 def headings(context: CandidateContext, options: HeadingCandidates) -> list[str]:
     """Return each segment's heading: its best option that is short and repeats no recent heading."""
     joiners = _word_list(context, "joiners")
-    rows = list(zip(options.firsts.tolist(), options.seconds.tolist(), strict=True))
+    firsts, seconds = options.firsts.tolist(), options.seconds.tolist()
     bounds = pairwise(options.segments.searchsorted(np.arange(len(context.segment_bounds))).tolist())
     titles: list[str] = []
     recent: deque[frozenset[str]] = deque(maxlen=NEIGHBOURS)
@@ -39,7 +40,7 @@ def headings(context: CandidateContext, options: HeadingCandidates) -> list[str]
         if context.corpus.positions[first] == 0:
             recent.clear()
         rejected = []
-        for title in _heading_texts(context, rows[low:high], joiners):
+        for title in _heading_texts(context, zip(firsts[low:high], seconds[low:high], strict=True), joiners):
             if len(title) <= MAX_LENGTH and not is_near_duplicate(character_bigrams(title), recent):
                 break
             rejected.append(title)
@@ -47,7 +48,7 @@ def headings(context: CandidateContext, options: HeadingCandidates) -> list[str]
             title = min(rejected, key=lambda text: len(text) > MAX_LENGTH, default="")
         titles.append(title or _quotation(context, first, last))
         recent.append(character_bigrams(title))
-    stock = dict(_stock_headings(context))
+    stock = dict(stock_headings(context))
     return [stock.get(number, title) for number, title in enumerate(titles)]
 
 
@@ -55,27 +56,31 @@ def _word_list(context: CandidateContext, name: str) -> Sequence[str]:
     return context.corpus.firings.ruleset.lists.get(LEXICON, {}).get(name, ())
 
 
-def _stock_headings(context: CandidateContext) -> Iterator[tuple[int, str]]:
-    """Yield the short first and last segments of programmes, and short greetings, with their headings."""
+def stock_headings(context: CandidateContext) -> Iterator[tuple[int, str]]:
+    """Yield the first and last segments that only open or close their texts, with their headings."""
     corpus, lengths = context.corpus, np.diff(context.segment_bounds)
 
     def segments_with(label: str) -> set[int]:
         return set(context.segment_of[corpus.morphemes.sentence_of[starts_label(corpus, label)]].tolist())
 
-    endings, greetings = segments_with(SIGN_OFF) | segments_with(FAREWELL), segments_with(GREETING)
+    endings = segments_with(SIGN_OFF) | segments_with(FAREWELL)
+    welcomes, greetings, thanks, summaries = map(segments_with, (WELCOME, GREETING, THANKS, SUMMARY))
     for first, stop in pairwise(context.segment_bounds.searchsorted(corpus.document_bounds).tolist()):
-        longest = FRAMING_SHARE * lengths[first:stop].sum()
-        if stop - 1 in endings:
-            name, limits = "frame", [(first, longest), (stop - 1, longest)]
-        else:
-            name, limits = "greeting", [(first, min(longest, MAX_GREETING))] * (first in greetings)
-        for (segment, limit), title in zip(limits, _word_list(context, name), strict=False):
-            if lengths[segment] <= limit:
-                yield segment, title
+        last, frame = stop - 1, _word_list(context, "frame")
+        choices = [  # the later ones override
+            (first, _word_list(context, "greeting"), first in greetings and lengths[first] <= MAX_GREETING),
+            (first, frame[:1], first in welcomes or last in endings),
+            (last, _word_list(context, "thanks"), last in thanks and lengths[last] <= MAX_THANKS),
+            (last, _word_list(context, "summary"), last in summaries),
+            (last, frame[1:], last in endings),
+        ]
+        for segment, titles, applies in choices:
+            if applies and titles and lengths[segment] <= FRAMING_SHARE * lengths[first:stop].sum():
+                yield segment, titles[0]
 
 
 def _heading_texts(
-    context: CandidateContext, rows: Sequence[tuple[int, int]], joiners: Sequence[str]
+    context: CandidateContext, rows: Iterable[tuple[int, int]], joiners: Sequence[str]
 ) -> Iterator[str]:
     """Yield the text of each option. A pair is skipped if its halves share a word or hold a joiner."""
 

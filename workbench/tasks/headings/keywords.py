@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,8 @@ from workbench.corpus.outline import gold_outline
 from workbench.models.features import DenseFeatures, SparseFeatures
 from workbench.models.fitting import fit_linear
 from workbench.models.scorer import Linear, probability
-from workbench.tasks.phrases.context import CandidateContext
+from workbench.tasks.phrases.context import CandidateContext, segment_bounds_of
+from workbench.tasks.phrases.cues import field_values
 from workbench.tasks.phrases.scoring import dense_scores, with_dense
 
 SUPPORT = "in likely phrases"
@@ -79,6 +80,11 @@ class SegmentKeywords:
         support, counts = total(probabilities), self.mention_counts
         firsts = bounds_of(counts)[:-1]
         lasts, lengths = firsts + counts - 1, np.diff(context.segment_bounds)[segments]
+        corpus, starts = context.corpus, context.segment_bounds[segments]
+        characters = (corpus.morphemes.ends - corpus.morphemes.starts)[self.morphemes]
+        first_words = np.full(size, len(self.rows))
+        np.minimum.at(first_words, self.rows, np.arange(len(self.rows)))
+        words_before = first_words - context.words_before[corpus.morphemes.bounds[starts]]
         return {
             SUPPORT: support,
             "in likely phrases: share of the segment's": support
@@ -91,8 +97,8 @@ class SegmentKeywords:
             "early in the segment": total(1 / (1 + depth)),
             "frequent in the segment": np.log(np.bincount(self.rows, minlength=size)),
             "in no phrase": best == -MAX_SCORE,
-            "one character": (context.corpus.morphemes.ends - context.corpus.morphemes.starts)[self.morphemes]
-            == 1,
+            "one character": characters == 1,
+            "characters": np.log(characters),
             "rare": context.idf[firsts],
             "rare nearby": chains.local_idf[firsts],
             "sentences: share of the segment's": counts / lengths,
@@ -101,6 +107,9 @@ class SegmentKeywords:
             "sentences: more than one": counts > 1,
             "reach: first mention": depth[firsts] / lengths,
             "reach: first to last mention": (depth[lasts] - depth[firsts]) / lengths,
+            "reach: in the first sentence": depth[firsts] == 0,
+            "reach: in the last sentence": depth[lasts] == lengths - 1,
+            "reach: among the first words": 1 / (1 + words_before / 8),
             "reach: absent before": np.log(np.minimum(chains.distances(-1)[firsts], _NEARBY)),
             "reach: absent after": np.log(np.minimum(chains.distances(1)[lasts], _NEARBY)),
             "words in the segment": np.log(np.bincount(segments)[segments]),
@@ -108,16 +117,12 @@ class SegmentKeywords:
 
     def cues(self) -> SparseFeatures:
         """Return each row's lemma and part of speech."""
-        corpus, size = self.context.corpus, len(self.morphemes)
-        types, type_of = np.unique(corpus.morphemes.types[self.morphemes], return_inverse=True)
-        numbers: dict[str, int] = {}
-        columns = []
-        for field in ("lemma", "pos"):
-            values = corpus.morphemes.vocabulary[field]
-            named = [numbers.setdefault(f"{field}: {values[code]}", len(numbers)) for code in types.tolist()]
-            columns.append(np.array(named, np.intp)[type_of])
-        rows = np.tile(np.arange(size), 2)
-        return SparseFeatures(size, tuple(numbers), rows, np.concatenate(columns), np.ones(2 * size))
+        size = len(self.morphemes)
+        lemmas, lemma_of = field_values(self.context.corpus, "lemma", self.morphemes)
+        tags, tag_of = field_values(self.context.corpus, "pos", self.morphemes)
+        names = [f"lemma: {lemma}" for lemma in lemmas] + [f"pos: {tag}" for tag in tags]
+        columns = np.append(lemma_of, tag_of + len(lemmas))
+        return SparseFeatures(size, names, np.tile(np.arange(size), 2), columns, np.ones(2 * size))
 
     def probabilities(self, weights: Linear) -> Floats:
         """Return the probability that each of `context.words` stands in its segment's heading."""
@@ -125,17 +130,17 @@ class SegmentKeywords:
         return probability(scores)[self.rows]
 
 
-def fit_keywords(keywords: SegmentKeywords, labelled: Sequence[Document], document_weights: Floats) -> Linear:
-    """Fit the log odds that a word is in its segment's heading.
+def fit_keywords(
+    context: CandidateContext, scores: Floats, labelled: Sequence[Document], document_weights: Floats
+) -> Linear:
+    """Fit the log odds that a word is in its segment's heading, given the candidates' phrase scores.
 
-    A predicted segment takes the heading of each labelled segment that overlaps it more than any other.
+    It learns from the labelled segments, which serves predicted ones as well as learning from those.
     """
-    context, corpus = keywords.context, keywords.context.corpus
-    titles = [""] * (len(context.segment_bounds) - 1)
-    for document, first in zip(labelled, corpus.document_bounds.tolist(), strict=False):
-        for segment in (segment for segment in gold_outline(document).segments if segment.title):
-            predicted = context.segment_of[first + segment.sentences.start : first + segment.sentences.stop]
-            titles[predicted[0] + np.bincount(predicted - predicted[0]).argmax()] += f"{segment.title}\n"
+    corpus, outlines = context.corpus, list(map(gold_outline, labelled))
+    bounds = segment_bounds_of([[segment.sentences for segment in outline.segments] for outline in outlines])
+    keywords = SegmentKeywords(replace(context, segment_bounds=bounds), scores)
+    titles = [segment.title or "" for outline in outlines for segment in outline.segments]
     titles = [titles[segment] for segment in keywords.segments.tolist()]
     spans = corpus.morphemes.starts[keywords.morphemes], corpus.morphemes.ends[keywords.morphemes]
     labels = [corpus.body[start:end] in title for start, end, title in zip(*spans, titles, strict=True)]

@@ -6,26 +6,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints, bounds_of, expand_ranges
-from workbench.features.chains import LexicalChains
-from workbench.features.windows import MARGIN
-from workbench.features.words import FUNCTION_WORD, starts_label
+from workbench.arrays import Bools, Floats, Ints, expand_ranges
 from workbench.models.scorer import Linear
 from workbench.tasks.headings.form import well_formed
 from workbench.tasks.headings.keywords import MAX_SCORE, SegmentKeywords
-from workbench.tasks.phrases.context import CandidateContext, range_sums
+from workbench.tasks.headings.plausibility import KnownCompounds, doubts
+from workbench.tasks.phrases.context import range_sums
 from workbench.tasks.phrases.scoring import order_by_score, ranks
 
 USUAL_LENGTH = 14
 """About the length of a labelled heading, in characters."""
 MAX_PAIR_LENGTH = 22
-_MAX_OPTIONS = 10  # distinct candidates kept for each segment
-_PHRASE_WEIGHT = 0.07
-_BARE_WORD_WEIGHT = 0.4
-_MODIFIED_WEIGHT = 1.15  # two nouns with one particle between them are the commonest shape of a heading
-_ONE_OFF_WEIGHT = 0.95  # to the power of the squared count, as several in one phrase are rarely sound
+_MAX_OPTIONS = 16  # distinct candidates kept for each segment; `_pairs` has 64 bits for them
+_PHRASE_WEIGHT, _DOUBT_WEIGHT = 0.08, 0.35
+_BARE_WORD_WEIGHT, _BARE_TERM_WEIGHT = 0.25, 0.45
+_LEAST_TERM_IDF, _LEAST_TERM_MENTIONS = 0.75, 3
 _PAIR_WEIGHT = 0.95
-_SUBJECT_SCORE = -1.0
+_LEAST_SUBJECT_SHARE = 0.12  # of a candidate's characters, that are expected to stand in the heading
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +35,9 @@ class HeadingCandidates:
     """-1 where there is only one."""
 
     @classmethod
-    def of(cls, keywords: SegmentKeywords, weights: Linear, bonus: Floats | float = 0.0) -> HeadingCandidates:
+    def of(
+        cls, keywords: SegmentKeywords, weights: Linear, known: KnownCompounds, bonus: Floats | float = 0.0
+    ) -> HeadingCandidates:
         """Rank well-formed candidates and pairs by their expected overlap (Dice) with the true heading.
 
         `weights` is the keyword model. `bonus` is added to each candidate's score, which is mostly below 1.
@@ -46,22 +45,22 @@ class HeadingCandidates:
         context, candidates = keywords.context, keywords.context.candidates
         morphemes, probabilities = context.corpus.morphemes, keywords.probabilities(weights)
         word_lengths = morphemes.ends[context.words] - morphemes.starts[context.words]
-        overlaps = range_sums(word_lengths * probabilities, *context.word_ranges) * _shape_weights(context)
-        overlaps *= np.exp(_PHRASE_WEIGHT * keywords.scores.clip(-MAX_SCORE, MAX_SCORE))
         lengths = candidates.characters[1] - candidates.characters[0]
+        shared = range_sums(word_lengths * probabilities, *context.word_ranges)
+        doubt, specificity = doubts(context, known), _specificity(keywords)
+        trust = np.exp(_PHRASE_WEIGHT * keywords.scores.clip(-MAX_SCORE, MAX_SCORE) - _DOUBT_WEIGHT * doubt)
+        overlaps = shared * specificity * trust
         scores = overlaps / (lengths + USUAL_LENGTH) + bonus
 
         segments = context.segment_of[candidates.sentences]
         rows = np.flatnonzero(well_formed(context))
         rows = rows[order_by_score(segments[rows], scores[rows])]
         wordings = segments[rows].astype(np.int64) << 32 | context.phrase_hashes[rows]
-        _, best, repeats = np.unique(wordings, return_index=True, return_counts=True)
-        rows, repeats = rows[np.sort(best)], repeats[np.argsort(best)]
-        is_option = ranks(segments[rows], scores[rows]) < _MAX_OPTIONS
-        rows, repeats = rows[is_option], repeats[is_option]
+        rows = rows[np.sort(np.unique(wordings, return_index=True)[1])]
+        rows = np.sort(rows[ranks(segments[rows], scores[rows]) < _MAX_OPTIONS])
 
-        is_subject = (keywords.scores[rows] > _SUBJECT_SCORE) | (repeats >= 3)
-        firsts, seconds = _related_pairs(keywords, probabilities, np.sort(rows[is_subject]))
+        joinable = (shared > _LEAST_SUBJECT_SHARE * lengths) & (doubt < 1) & (specificity > _BARE_WORD_WEIGHT)
+        firsts, seconds = _pairs(keywords, probabilities, rows, joinable[rows])
         pair_lengths = lengths[firsts] + lengths[seconds] + 1
         pair_scores = _PAIR_WEIGHT * (overlaps[firsts] + overlaps[seconds]) / (pair_lengths + USUAL_LENGTH)
         better = (pair_scores > np.maximum(scores[firsts], scores[seconds])) & (
@@ -73,45 +72,37 @@ class HeadingCandidates:
         return cls(segments[firsts[order]], firsts[order], seconds[order])
 
 
-def _shape_weights(context: CandidateContext) -> Floats:
-    """Return a factor for each candidate, which is low for a bare word and for one-off compounds.
+def _specificity(keywords: SegmentKeywords) -> Floats:
+    """Return 1 for each candidate of several morphemes, and less for a bare word.
 
-    Two nouns that stand together only once in a transcript are often no compound at all.
-    """
-    corpus, words, (first_words, last_words) = context.corpus, context.words, context.word_ranges
-    joints = np.flatnonzero(np.diff(words) == 1)
-    terms = context.lemmas[words[joints]] * np.uint32(31) + context.lemmas[words[joints + 1]]
-    compounds = LexicalChains.of(corpus, terms, corpus.morphemes.sentence_of[words[joints]])
-    one_offs = joints[compounds.count_within(MARGIN // 2)[compounds.mention_of] == 1]
-    one_off_counts = one_offs.searchsorted(np.maximum(last_words - 1, first_words)) - one_offs.searchsorted(
-        first_words
-    )
-    sizes = context.candidates.ends - context.candidates.starts
-    particles_before = bounds_of(starts_label(corpus, FUNCTION_WORD).view(np.uint8))
-    particles = particles_before[context.candidates.ends] - particles_before[context.candidates.starts]
-    shapes = np.select([sizes == 1, particles == 1], [_BARE_WORD_WEIGHT, _MODIFIED_WEIGHT], 1.0)
-    weights: Floats = shapes * _ONE_OFF_WEIGHT ** (one_off_counts**2)
-    return weights
-
-
-def _related_pairs(keywords: SegmentKeywords, probabilities: Floats, rows: Ints) -> tuple[Ints, Ints]:
-    """Return the pairs of some candidates, in text order, whose likeliest keywords recur and meet.
-
-    Both words must occur in several sentences of the segment, and together in one of them.
+    A term, which is a rare word that recurs in the segment, says more alone than any other word.
     """
     context = keywords.context
-    rows = rows[context.word_ranges[1][rows] > context.word_ranges[0][rows]]
+    recurs = keywords.mention_counts[keywords.rows] >= _LEAST_TERM_MENTIONS
+    is_term = recurs & (context.idf[context.chains.mention_of] > _LEAST_TERM_IDF)
+    bare = np.where(range_sums(is_term * 1.0, *context.word_ranges), _BARE_TERM_WEIGHT, _BARE_WORD_WEIGHT)
+    return np.where(context.candidates.ends - context.candidates.starts == 1, bare, 1.0)
+
+
+def _pairs(
+    keywords: SegmentKeywords, probabilities: Floats, rows: Ints, joinable: Bools
+) -> tuple[Ints, Ints]:
+    """Return the pairs of joinable candidates of a segment, in text order, whose likeliest keywords recur.
+
+    Two are not paired if one of `rows` holds both keywords: the text has then told how they are related.
+    """
+    context = keywords.context
+    segments = context.segment_of[context.candidates.sentences[rows]]
     words, owners = expand_ranges(context.word_ranges[0][rows], context.word_ranges[1][rows])
-    key_rows = keywords.rows[words[ranks(owners, probabilities[words]) == 0]]
-    recurs = keywords.mention_counts[key_rows] > 1
-    rows, key_rows = rows[recurs], key_rows[recurs]
+    holders = np.zeros(len(keywords.morphemes), np.uint64)  # a bit for each candidate of the word's segment
+    places = (owners - segments.searchsorted(segments)[owners]).astype(np.uint64)
+    np.bitwise_or.at(holders, keywords.rows[words], np.uint64(1) << places)
 
-    sentences = context.corpus.morphemes.sentence_of[context.words]
-    depths = sentences - context.segment_bounds[context.segment_of[sentences]]
-    sentence_sets = np.zeros(len(keywords.morphemes), np.uint64)  # a bit for each of the first 64 sentences
-    np.bitwise_or.at(sentence_sets, keywords.rows, np.uint64(1) << depths.clip(0, 63).astype(np.uint64))
-
-    segments = keywords.segments[key_rows]
+    keys = keywords.rows[words]
+    usable = (
+        (ranks(owners, probabilities[words]) == 0) & joinable[owners] & (keywords.mention_counts[keys] > 1)
+    )
+    rows, segments, holders = rows[owners[usable]], segments[owners[usable]], holders[keys[usable]]
     later, earlier = expand_ranges(np.arange(len(rows)) + 1, segments.searchsorted(segments, "right"))
-    meet = (sentence_sets[key_rows[earlier]] & sentence_sets[key_rows[later]]) > 0
-    return rows[earlier[meet]], rows[later[meet]]
+    apart = (holders[earlier] & holders[later]) == 0
+    return rows[earlier[apart]], rows[later[apart]]

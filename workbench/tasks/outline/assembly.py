@@ -86,7 +86,7 @@ def _choose(
         bonus = group_sums(rows, _GIVEN_BONUS * (1 + probabilities), len(candidates))
 
     core = [window.core.start, window.core.stop]
-    options = HeadingCandidates.of(SegmentKeywords(context, scores), model.keywords, bonus)
+    options = HeadingCandidates.of(SegmentKeywords(context, scores), model.keywords, model.compounds, bonus)
     in_core = slice(*candidates.sentences[rows].searchsorted(core))
     passages = PassageOptions(context, best_by_sentence(context, scores), rows[in_core])
     sentences = np.stack([passages.sentences, passages.starts, passages.best_stops(model.passage_ends)])

@@ -114,12 +114,12 @@ def _words(context: CandidateContext) -> Iterator[CueRanges]:
     corpus, candidates = context.corpus, context.candidates
     starts, ends, sentences = candidates.starts, candidates.ends, candidates.sentences
     first, last = corpus.morphemes.bounds[sentences], corpus.morphemes.bounds[sentences + 1]
-    tags, tag_of = _values(corpus, "pos")
+    tags, tag_of = field_values(corpus, "pos")
     yield CueRanges([f"has a word tagged: {tag}" for tag in tags], tag_of, starts, ends)
     yield CueRanges([f"last word is tagged: {tag}" for tag in tags], tag_of, ends - 1, ends)
     yield CueRanges([f"first word is tagged: {tag}" for tag in tags], tag_of, starts, starts + 1)
 
-    lemmas, lemma_of = _values(corpus, "lemma")
+    lemmas, lemma_of = field_values(corpus, "lemma")
     stretches = (
         (starts, ends),
         (ends, np.minimum(ends + _AFTER, last)),
@@ -141,9 +141,10 @@ def _words(context: CandidateContext) -> Iterator[CueRanges]:
     yield from map(word, EDGE_WORDS, (ends - 1, starts - 1, ends, ends + 1, next_words))
 
 
-def _values(corpus: Corpus, field: str) -> tuple[list[str], Ints]:
-    """Return the distinct values of a field, and the index of each morpheme's value."""
+def field_values(corpus: Corpus, field: str, morphemes: Ints | slice = slice(None)) -> tuple[list[str], Ints]:
+    """Return the distinct values of a field among some morphemes, and the index of each one's value."""
     numbers: dict[str, int] = {}
-    values = corpus.morphemes.vocabulary[field]
-    coded = np.array([numbers.setdefault(value, len(numbers)) for value in values], np.intp)
-    return list(numbers), coded[corpus.morphemes.types]
+    values, types = corpus.morphemes.vocabulary[field], corpus.morphemes.types[morphemes]
+    present, coded = np.flatnonzero(np.bincount(types)), np.zeros(len(values), np.intp)
+    coded[present] = [numbers.setdefault(values[code], len(numbers)) for code in present.tolist()]
+    return list(numbers), coded[types]

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from workbench.models.archive import ModelState
 from workbench.models.forest import Forest
 from workbench.models.scorer import Linear, Scorer
+from workbench.tasks.headings.plausibility import KnownCompounds
 
 MODEL_NAME = "phrases"
 
 
 @dataclass(frozen=True, eq=False)
 class PhraseModel:
-    """Three models that are fitted and stored together."""
+    """The models that are fitted and stored together."""
 
     scorer: Scorer
     """The log odds that a candidate is a topic phrase."""
@@ -21,6 +22,8 @@ class PhraseModel:
     """How much each possible passage is expected to overlap with the true one."""
     keywords: Linear
     """The log odds that a word stands in its segment's heading."""
+    compounds: KnownCompounds = field(default_factory=KnownCompounds)
+    """The compounds of the training text. A model of version 0.1.0 has none."""
 
     @classmethod
     def from_state(cls, state: ModelState) -> PhraseModel:
@@ -29,6 +32,9 @@ class PhraseModel:
             Scorer.from_state(state.component("scorer")),
             Forest.from_state(state.component("stops")),
             Linear.from_state(state.component("key_words")),
+            KnownCompounds.from_state(state.component("compounds"))
+            if "compounds" in state.metadata
+            else KnownCompounds(),
         )
 
     def to_state(self) -> ModelState:
@@ -37,4 +43,5 @@ class PhraseModel:
             scorer=self.scorer.to_state(),
             stops=self.passage_ends.to_state(),
             key_words=self.keywords.to_state(),
+            compounds=self.compounds.to_state(),
         )

@@ -17,7 +17,8 @@ from workbench.models.forest import Forest
 from workbench.models.scorer import Linear, Scorer
 from workbench.models.store import Models
 from workbench.tasks.boundaries.segmenter import GapScores, score_gaps
-from workbench.tasks.headings.keywords import SegmentKeywords, fit_keywords
+from workbench.tasks.headings.keywords import fit_keywords
+from workbench.tasks.headings.plausibility import KnownCompounds
 from workbench.tasks.phrases.cues import EDGE_WORDS, NEARBY_WORDS, SENTENCES, cue_matrix
 from workbench.tasks.phrases.examples import PhraseExamples
 from workbench.tasks.phrases.model import MODEL_NAME, PhraseModel
@@ -39,6 +40,7 @@ _TREES = {
     "subsample": 0.5,
     "min_samples_leaf": 40,
 }
+_PASSAGE_TREES = _TREES | {"n_estimators": 128, "learning_rate": 0.08}
 
 
 def fit_phrases(
@@ -49,7 +51,11 @@ def fit_phrases(
 ) -> dict[str, ModelState]:
     """Fit the phrase model from scratch, given each document's cross-validated gap scores."""
     examples = training_examples(training_set, held_out, held_out_with_layout, models)
-    return {MODEL_NAME: fit_model(examples).to_state()} if examples and examples.labels.any() else {}
+    if not examples or not examples.labels.any():
+        return {}
+    return {
+        MODEL_NAME: replace(fit_model(examples), compounds=KnownCompounds.of(training_set.corpus)).to_state()
+    }
 
 
 def refit_phrases(training_set: TrainingSet, models: Models, hold: float) -> dict[str, ModelState]:
@@ -133,7 +139,7 @@ def fit_model(examples: PhraseExamples) -> PhraseModel:
     return PhraseModel(
         scorer,
         fit_passages(examples, scores),
-        fit_keywords(SegmentKeywords(features.context, scores), examples.labelled, examples.document_weights),
+        fit_keywords(features.context, scores, examples.labelled, examples.document_weights),
     )
 
 
@@ -190,7 +196,7 @@ def fit_passages(examples: PhraseExamples, scores: Floats) -> Forest:
     shared = np.maximum(np.minimum(stop, true_stop) - np.maximum(start, true_start), 0)
     overlap = shared / (np.maximum(stop, true_stop) - np.minimum(start, true_start))
     weights = examples.document_weights[documents[phrases]]
-    return fit_forest(passages.dense(), _centred(overlap, phrases), weights, **_TREES)
+    return fit_forest(passages.dense(), _centred(overlap, phrases), weights, **_PASSAGE_TREES)
 
 
 def _centred(values: Floats, groups: Ints) -> Floats:
