@@ -199,7 +199,7 @@ class HitSpans:
             return _slices(self.morphemes.body, self.starts, self.ends)
         if match := NEIGHBOUR_KEY.fullmatch(key):
             key = match["key"] or "text"
-            if key != "text" and role_of(key) == "text" and key not in self.corpus.columns:
+            if key not in (*SPAN_KEYS, *self.corpus.columns) and role_of(key) == "text":
                 key = "whole"  # the name of a table's column of text
             return self._span_column(key, *self._neighbours(match["path"], key))
         if match := _MORPHEME_KEY.fullmatch(key):
