@@ -46,6 +46,10 @@ def heading(workspace, text):
         ("卵焼き卵焼きの味が好きだ。", None, "卵焼き卵焼きの味"),
         ("水道料金の部分を見ます。", "水道料金", "水道料金の部分"),
         ("司会の山田です。", "司会", "司会の山田"),
+        ("家を買う理由を話します。", "家を買う理由", "買う理由"),
+        ("輸出は売上の3割です。", "売上", "売上の3割"),
+        ("先生のご提案に賛成です。", "先生", "先生のご提案"),
+        ("みどり党の山田です。", None, "みどり党"),
         ("市は通学路を見直します。", "通学路の見直し", None),
         ("僕の時間割を見直します。", "時間割", "僕の時間割の見直し"),
     ],
@@ -73,6 +77,21 @@ BUSES = "まず市営バスについて話します。市営バスは赤字で�
 def test_two_subjects_are_joined(shipped):
     text = BUSES + "次に学校給食について話します。学校給食は好評です。"
     assert heading(shipped, text) == "市営バスと学校給食"
+
+
+@pytest.mark.parametrize("unlike", ["消防庁", "学校に届ける給食"])
+def test_unlike_subjects_are_not_joined(shipped, unlike):
+    title = heading(shipped, BUSES + f"次に{unlike}について話します。{unlike}は好評です。")
+    assert title in ("市営バス", unlike)
+
+
+def test_two_organisations_are_joined(shipped):
+    text = "まず自衛隊について話します。自衛隊は多忙です。次に消防庁について話します。消防庁は好評です。"
+    assert heading(shipped, text) == "自衛隊と消防庁"
+
+
+def test_a_speakers_appraisal_is_left_out(shipped):
+    assert heading(shipped, "まず素晴らしい市営バスについて話します。市営バスは赤字です。") == "市営バス"
 
 
 def test_a_passing_mention_is_not_joined(shipped):

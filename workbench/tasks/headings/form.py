@@ -4,22 +4,34 @@ from __future__ import annotations
 
 import numpy as np
 
-from workbench.arrays import Bools, bounds_of
+from workbench.arrays import Bools, Ints
 from workbench.features.words import starts_label, winners_of, winning_firings
 from workbench.tasks.phrases.candidates import output_of
 from workbench.tasks.phrases.context import CandidateContext, range_maxima
 
 FLAW, FALSE_START, FALSE_END = "heading-flaw", "heading-false-start", "heading-false-end"
 """Optional labels, for what no heading may hold, start with and end with."""
+DOUBT, PREDICATE, AGENT = "heading-doubt", "heading-predicate", "heading-agent"
+"""Optional labels, for a sign of a side detail, for a verb, and for a person or an organisation."""
+
+
+def label_counts(context: CandidateContext, label: str) -> Ints:
+    """Return how many spans with a label start within each candidate."""
+    starts = winning_firings(context.corpus).starts[winners_of(context.corpus, label)]
+    return starts.searchsorted(context.candidates.ends) - starts.searchsorted(context.candidates.starts)
+
+
+def ends_with_label(context: CandidateContext, label: str) -> Bools:
+    """Tell which candidates end where a span with a label does."""
+    ends = np.zeros(len(context.corpus.morphemes) + 1, bool)
+    ends[winning_firings(context.corpus).ends[winners_of(context.corpus, label)]] = True
+    return ends[context.candidates.ends]
 
 
 def well_formed(context: CandidateContext) -> Bools:
     """Tell which candidates may be headings. A paraphrase must also pass `keeps_flaw`."""
     corpus, candidates = context.corpus, context.candidates
-    false_ends = np.zeros(len(corpus.morphemes) + 1, bool)
-    false_ends[winning_firings(corpus).ends[winners_of(corpus, FALSE_END)]] = True
-    flaws_before = bounds_of(starts_label(corpus, FLAW).view(np.uint8))
-    flawed = (flaws_before[candidates.ends] > flaws_before[candidates.starts]) | false_ends[candidates.ends]
+    flawed = (label_counts(context, FLAW) > 0) | ends_with_label(context, FALSE_END)
     flawed |= starts_label(corpus, FALSE_START)[candidates.starts]
     return candidates.self_contained & ~(flawed & (candidates.paraphrases < 0)) & ~_repeat_a_word(context)
 

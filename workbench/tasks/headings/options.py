@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.arrays import Bools, Floats, Ints, expand_ranges
 from workbench.models.scorer import Linear
-from workbench.tasks.headings.form import well_formed
+from workbench.tasks.headings.form import AGENT, DOUBT, PREDICATE, ends_with_label, label_counts, well_formed
 from workbench.tasks.headings.keywords import MAX_SCORE, SegmentKeywords
 from workbench.tasks.headings.plausibility import KnownCompounds, doubts
 from workbench.tasks.phrases.context import range_sums
@@ -21,7 +21,8 @@ _MAX_OPTIONS = 16  # distinct candidates kept for each segment; `_pairs` has 64 
 _PHRASE_WEIGHT, _DOUBT_WEIGHT = 0.08, 0.35
 _BARE_WORD_WEIGHT, _BARE_TERM_WEIGHT = 0.25, 0.45
 _LEAST_TERM_IDF, _LEAST_TERM_MENTIONS = 0.75, 3
-_PAIR_WEIGHT = 0.95
+_PAIR_WEIGHT, _AGENT_WEIGHT = 0.95, 0.8
+_LEAST_SUBJECT_SCORE = -4.0  # log odds of being a topic phrase
 _LEAST_SUBJECT_SHARE = 0.12  # of a candidate's characters, that are expected to stand in the heading
 
 
@@ -47,9 +48,10 @@ class HeadingCandidates:
         word_lengths = morphemes.ends[context.words] - morphemes.starts[context.words]
         lengths = candidates.characters[1] - candidates.characters[0]
         shared = range_sums(word_lengths * probabilities, *context.word_ranges)
-        doubt, specificity = doubts(context, known), _specificity(keywords)
+        doubt, specificity = doubts(context, known) + label_counts(context, DOUBT), _specificity(keywords)
         trust = np.exp(_PHRASE_WEIGHT * keywords.scores.clip(-MAX_SCORE, MAX_SCORE) - _DOUBT_WEIGHT * doubt)
-        overlaps = shared * specificity * trust
+        is_agent = ends_with_label(context, AGENT)
+        overlaps = shared * specificity * trust * np.where(is_agent, _AGENT_WEIGHT, 1)
         scores = overlaps / (lengths + USUAL_LENGTH) + bonus
 
         segments = context.segment_of[candidates.sentences]
@@ -60,12 +62,15 @@ class HeadingCandidates:
         rows = np.sort(rows[ranks(segments[rows], scores[rows]) < _MAX_OPTIONS])
 
         joinable = (shared > _LEAST_SUBJECT_SHARE * lengths) & (doubt < 1) & (specificity > _BARE_WORD_WEIGHT)
+        joinable &= keywords.scores > _LEAST_SUBJECT_SCORE
+        joinable &= (label_counts(context, PREDICATE) == 0) | (candidates.paraphrases >= 0)
         firsts, seconds = _pairs(keywords, probabilities, rows, joinable[rows])
         pair_lengths = lengths[firsts] + lengths[seconds] + 1
         pair_scores = _PAIR_WEIGHT * (overlaps[firsts] + overlaps[seconds]) / (pair_lengths + USUAL_LENGTH)
         better = (pair_scores > np.maximum(scores[firsts], scores[seconds])) & (
             pair_lengths <= MAX_PAIR_LENGTH
         )
+        better &= is_agent[firsts] == is_agent[seconds]
 
         firsts, seconds = np.append(rows, firsts[better]), np.append(np.full(len(rows), -1), seconds[better])
         order = order_by_score(segments[firsts], np.append(scores[rows], pair_scores[better]))
