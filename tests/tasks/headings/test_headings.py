@@ -79,10 +79,14 @@ def test_two_subjects_are_joined(shipped):
     assert heading(shipped, text) == "市営バスと学校給食"
 
 
-@pytest.mark.parametrize("unlike", ["消防庁", "学校に届ける給食"])
-def test_unlike_subjects_are_not_joined(shipped, unlike):
-    title = heading(shipped, BUSES + f"次に{unlike}について話します。{unlike}は好評です。")
-    assert title in ("市営バス", unlike)
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("市営バス", "民間企業"), ("市営バス", "学校に届ける給食"), ("バスの運賃", "ドローン")],
+)
+def test_unlike_subjects_are_not_joined(shipped, first, second):
+    text = f"まず{first}について話します。{first}は赤字です。"
+    text += f"次に{second}について話します。{second}は好評です。{second}は人気です。"
+    assert heading(shipped, text) in (first, second)
 
 
 def test_two_organisations_are_joined(shipped):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.arrays import Bools, Floats, Ints, expand_ranges
+from workbench.features.words import FUNCTION_WORD
 from workbench.models.scorer import Linear
 from workbench.tasks.headings.form import AGENT, DOUBT, PREDICATE, ends_with_label, label_counts, well_formed
 from workbench.tasks.headings.keywords import MAX_SCORE, SegmentKeywords
@@ -70,7 +71,10 @@ class HeadingCandidates:
         better = (pair_scores > np.maximum(scores[firsts], scores[seconds])) & (
             pair_lengths <= MAX_PAIR_LENGTH
         )
-        better &= is_agent[firsts] == is_agent[seconds]
+        shapes = (specificity == 1) * (
+            1 + (label_counts(context, FUNCTION_WORD) > 0)
+        )  # 水, 水道管, 町の水道管
+        better &= (is_agent[firsts] == is_agent[seconds]) & (np.abs(shapes[firsts] - shapes[seconds]) <= 1)
 
         firsts, seconds = np.append(rows, firsts[better]), np.append(np.full(len(rows), -1), seconds[better])
         order = order_by_score(segments[firsts], np.append(scores[rows], pair_scores[better]))
