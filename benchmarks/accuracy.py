@@ -107,7 +107,7 @@ def ablate(title: str, train: list[Document], dev: list[Document]) -> None:
     raw = {
         name: np.bincount(known.slots, column * scale, 1 << ngrams.BITS).astype(np.float32)
         for name, column, scale in zip(known.names, known.weights.T, known.scales, strict=True)
-        if "a document of" in name
+        if " of raw" in name
     }
     task = BoundaryTask(from_scratch=True, pretrained_ngrams=raw)
     fitted = fit([task], TrainingSet(annotate(split.corpus), split.folds), shipped)

@@ -9,22 +9,27 @@ import numpy as np
 
 from workbench.arrays import Bools, Floats, Ints
 from workbench.models.features import DenseFeatures
+from workbench.models.fitting import logistic
 from workbench.models.network import MAX_Z_SCORE, POSITION, Network, backpropagate, convolve
 from workbench.models.scorer import probability
 
 _UNITS, _LAYERS = 64, 4
 _RUN_LENGTH, _MAX_RUNS = 64, 12  # a minibatch holds runs of consecutive rows
-_EPOCHS, _MIN_STEPS = 6, 150  # an epoch draws a row as often as its weight says
-_LEARNING_RATE, _WARM_UP_STEPS, _WEIGHT_DECAY = 0.003, 50, 0.3
-_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.15, 0.1
+_EPOCHS, _MIN_STEPS = 10, 150  # an epoch draws a row as often as its weight says
+_LEARNING_RATE, _WARM_UP_STEPS, _WEIGHT_DECAY = 0.005, 50, 0.5
+_INPUT_DROPOUT, _HIDDEN_DROPOUT = 0.15, 0.2
+_INPUT_NOISE = 0.2  # standard deviations, added to each input that is not boolean
+_TRUE_VALUE = 0.32  # at 1, the many rare boolean inputs let a network memorise a small dataset
+_SKIP_PENALTY = 10
 _LEVELS = 25  # to a standard deviation, so that an input takes one byte
 
 
 @dataclass(frozen=True, eq=False)
 class NetworkInputs:
-    """Dense features, standardised once for any number of networks. Boolean ones stay 0 or 1."""
+    """Dense features, standardised once for any number of networks. Boolean ones are not centred."""
 
     names: Sequence[str]
+    is_numeric: Bools
     means: Floats
     deviations: Floats
     quantised: Ints
@@ -34,14 +39,17 @@ class NetworkInputs:
     def of(cls, features: DenseFeatures) -> NetworkInputs:
         """Return all columns but `POSITION` as inputs."""
         names = [name for name in features if name != POSITION]
-        means, deviations = np.zeros(len(names), np.float32), np.ones(len(names), np.float32)
+        means, deviations = np.zeros(len(names), np.float32), np.full(len(names), 1 / _TRUE_VALUE, np.float32)
+        is_numeric = np.array([features[name].dtype != bool for name in names])
         quantised = np.empty((len(names), len(features[POSITION])), np.int8)
         for index, column in enumerate(map(features.__getitem__, names)):
-            if column.dtype != bool:
+            if is_numeric[index]:
                 means[index], deviations[index] = column.mean(dtype=float), column.std(dtype=float) + 1e-3
             z_scores = ((column - means[index]) / deviations[index]).clip(-MAX_Z_SCORE, MAX_Z_SCORE)
             quantised[index] = np.rint(_LEVELS * z_scores)
-        return cls(names, means, deviations, quantised.T.copy(), features[POSITION].astype(np.intp))
+        return cls(
+            names, is_numeric, means, deviations, quantised.T.copy(), features[POSITION].astype(np.intp)
+        )
 
 
 def fit_network(
@@ -71,14 +79,15 @@ def fit_network(
         _RUN_LENGTH, axis=1
     )
     in_run, sequences = np.arange(size) % _RUN_LENGTH, np.cumsum(inputs.positions == 0)
+    noise = _slices(
+        random, random.normal(0, _INPUT_NOISE * _LEVELS, (9 * size, width)) * inputs.is_numeric, size
+    )
     drop_inputs = _dropout(random, size, width, _INPUT_DROPOUT, 1 / _LEVELS)
     drop_hidden = _dropout(random, size, _UNITS, _HIDDEN_DROPOUT, 1)
     for step, middle in enumerate(middles, 1):
         rows = (middle + in_run - _RUN_LENGTH // 2) % len(targets)
-        minibatch, positions = (
-            inputs.quantised[rows] * drop_inputs(),
-            np.minimum(inputs.positions[rows], in_run),
-        )
+        minibatch = (inputs.quantised[rows] + noise()) * drop_inputs()
+        positions = np.minimum(inputs.positions[rows], in_run)
         first = np.maximum(minibatch @ hidden_weights, 0)
         (last,), layers = convolve(first[None], kernels, positions, drop_hidden)
         is_counted = (weights[rows] > 0) & (sequences[rows] == sequences[middle])
@@ -109,9 +118,40 @@ def ensemble(members: Sequence[Network]) -> Network:
     )
 
 
+def calibrate(
+    network: Network,
+    inputs: NetworkInputs,
+    names: Sequence[str],
+    labels: Bools,
+    scores: Floats,
+    weights: Floats,
+) -> tuple[Network, Floats]:
+    """Add a linear term over the named inputs, fitted to the errors of cross-validated `scores`.
+
+    Return the network with that term as its skip weights, and the scores with it.
+    """
+    from scipy.sparse import csr_array
+
+    columns = [inputs.names.index(name) for name in names]
+    z_scores = inputs.quantised[:, columns] / _LEVELS
+    penalties = _SKIP_PENALTY / np.append(inputs.deviations[columns], 1) ** 2
+    fitted, skip_weights = (
+        logistic(csr_array(z_scores), labels, scores, weights, penalties),
+        network.skip_weights.copy(),
+    )
+    skip_weights[columns] = fitted[:-1]
+    calibrated = replace(network, skip_weights=skip_weights, bias=network.bias + float(fitted[-1]))
+    return calibrated, scores + z_scores @ fitted[:-1] + fitted[-1]
+
+
 def _dropout(
     random: np.random.Generator, rows: int, width: int, rate: float, scale: float
 ) -> Callable[[], Floats]:
-    """Return a source of dropout masks. Each is a slice of one pool, which is cheaper than a new draw."""
-    pool = (random.random((9 * rows, width), np.float32) > rate) * np.float32(scale / (1 - rate))
-    return lambda: pool[random.integers(8 * rows) :][:rows]
+    """Return a source of dropout masks, which also multiply by `scale`."""
+    return _slices(random, (random.random((9 * rows, width), np.float32) > rate) * (scale / (1 - rate)), rows)
+
+
+def _slices(random: np.random.Generator, pool: Floats, rows: int) -> Callable[[], Floats]:
+    """Return a source of random slices of a pool of random numbers, which is cheaper than a new draw."""
+    pool = pool.astype(np.float32)
+    return lambda: pool[random.integers(len(pool) - rows) :][:rows]

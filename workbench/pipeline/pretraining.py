@@ -14,7 +14,7 @@ from workbench.features.words import CONTENT_WORD, FUNCTION_WORD
 from workbench.models.archive import ModelState
 from workbench.pipeline.workspace import Workspace
 from workbench.readers.raw_text import read_unlabelled
-from workbench.tasks.boundaries.ngram_training import fit_document_edges, ngram_matrix
+from workbench.tasks.boundaries.ngram_training import fit_edges, ngram_matrix
 
 FEWEST_UNLABELLED = 100
 _BATCH_CHARACTERS = 1_000_000
@@ -25,6 +25,7 @@ def pretrain(
 ) -> tuple[dict[str, ModelState], dict[str, Floats]]:
     """Return word vectors, and n-gram weights for the first and last sentences of documents.
 
+    A file of few documents, such as minutes with a turn a line, teaches those of its paragraphs instead.
     The vectors also learn from the words of `labelled`, which is annotated.
     """
     ruleset = workspace.ruleset.only(
@@ -40,13 +41,15 @@ def pretrain(
     edges: dict[str, Floats] = {}
     for path, documents in files.items():
         progress(f"Analysing {path.name}")
-        pieces = []
+        pieces, has_many = [], len(documents) >= FEWEST_UNLABELLED
         for batch in _batches(documents):
             corpus = workspace.annotate(Corpus.concatenate(batch), ruleset)
             lemmas.append(content_lemmas(corpus))
-            pieces.append((ngram_matrix(corpus), corpus.positions == 0, corpus.remaining == 1))
-        if len(documents) >= FEWEST_UNLABELLED:
-            edges |= fit_document_edges(documents[0].name, pieces)
+            pieces.append(
+                (ngram_matrix(corpus), (corpus.positions == 0) | (corpus.paragraphs & (not has_many)))
+            )
+        if sum(opens.sum() for _, opens in pieces) >= FEWEST_UNLABELLED:
+            edges |= fit_edges(f"a {'document' if has_many else 'paragraph'} of {documents[0].name}", pieces)
     progress("Learning word vectors")
     return {vectors.MODEL_NAME: fit_vectors(lemmas).to_state()}, edges
 

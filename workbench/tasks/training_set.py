@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.arrays import Bools, Floats, Ints, bounds_of
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.outline import gold_outline, has_gold_segments
+from workbench.corpus.outline import gold_outline, has_gold_phrases, has_gold_segments
 from workbench.features.sliding import sliding_means
 from workbench.tasks.boundaries.units import SegmentationUnits
 from workbench.tasks.datasets import fingerprints
@@ -66,6 +66,20 @@ class TrainingSet:
         for first, document in zip(self.corpus.document_bounds, self.corpus.documents, strict=False):
             opens[units_before[first + np.array(gold_outline(document).boundaries, np.intp)]] = True
         return opens[:-1] & (units.positions > 0)
+
+    @cached_property
+    def passage_edges(self) -> tuple[Bools, Bools]:
+        """Whether each unit has a gold topic phrase, and whether it ends the passage of one."""
+        unit_of, edges = np.cumsum(self.units.opens) - 1, np.zeros((2, len(self.units.corpus)), bool)
+        for first, document in zip(self.corpus.document_bounds, self.corpus.documents, strict=False):
+            for phrase in gold_outline(document).phrases:
+                edges[[0, 1], unit_of[[first + phrase.sentence, first + phrase.passage[-1]]]] = True
+        return edges[0], edges[1]
+
+    @cached_property
+    def has_phrases(self) -> Bools:
+        """Whether each unit's document is labelled with topic phrases."""
+        return self.each(list(map(has_gold_phrases, self.corpus.documents)))
 
     @cached_property
     def weights(self) -> Floats:

@@ -1,4 +1,4 @@
-"""Fitting the n-gram models: of the first and last sentences of segments and documents, and of genres."""
+"""Fitting the n-gram models: of the first and last sentences of segments and the like, and of genres."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from workbench.tasks.boundaries.genres import GENRE, SHARED_WEIGHT, in_genre
 from workbench.tasks.training_set import TrainingSet
 
 _SIDES = {OPENS: 0, CLOSES: -1}
-_MAX_SLOTS, _MAX_GENRES = 200_000, 16  # they bound the size of the model
+_MAX_SLOTS, _MAX_GENRES = 170_000, 16  # they bound the size of the model
 _GENRE_SLOTS, _GENRE_BLOCK = 2000, 24  # a genre is told by the commonest n-grams, in blocks of sentences
 _MIN_SENTENCES = 2  # sentences that have an n-gram, below which it gets no weight
 _STEPS = 15
@@ -62,21 +62,25 @@ class NgramExamples:
         return cls(training_set, slots, matrix[:, slots])
 
     def fit(self, included: Bools) -> dict[str, Floats]:
-        """Fit the models of segments, paragraphs and genres on the `included` units: a weight a column."""
+        """Fit the models of segments, paragraphs, passages and genres on the `included` units."""
         training_set, corpus = self.training_set, self.training_set.units.corpus
         opens, weights = training_set.opens, training_set.weights * included
         has_paragraphs = training_set.has_paragraphs
         models = self._fit_genres(weights) if self._genres else {}
-        for side, offset in _SIDES.items():
+        for (side, offset), passage_edges in zip(_SIDES.items(), training_set.passage_edges, strict=True):
+            odds = training_set.usual_odds(passage_edges)
+            models[f"{side} a passage"] = _fit(
+                self.matrix, passage_edges, weights * training_set.has_phrases, odds, 6
+            )
             counted, labels = np.roll(weights, offset), np.roll(corpus.paragraphs, offset)
             odds = np.roll(training_set.usual_odds(corpus.paragraphs), offset)
             models[f"{side} a paragraph"] = _fit(self.matrix, labels, counted * has_paragraphs, odds, 6)
             labels, odds = np.roll(opens, offset), np.roll(training_set.usual_odds(opens), offset)
-            shared = models[f"{side} a segment"] = _fit(self.matrix, labels, counted, odds, 10)
+            shared = models[f"{side} a segment"] = _fit(self.matrix, labels, counted, odds, 5)
             odds = odds + SHARED_WEIGHT * (self.matrix @ shared)
             for genre, is_member in self._genres.items():
                 name = in_genre(f"{side} a segment", genre)
-                models[name] = _fit(self.matrix, labels, counted * is_member, odds, 5)
+                models[name] = _fit(self.matrix, labels, counted * is_member, odds, 2.5)
         return models
 
     @cached_property
@@ -114,20 +118,20 @@ class NgramExamples:
         return dict(zip(self._genres, coefficients, strict=True))
 
 
-def fit_document_edges(name: str, chunks: Sequence[tuple[Any, Bools, Bools]]) -> dict[str, Floats]:
-    """Fit n-gram weights for opening and closing a document of the unlabelled corpus `name`.
+def fit_edges(name: str, chunks: Sequence[tuple[Any, Bools]]) -> dict[str, Floats]:
+    """Fit n-gram weights for opening and closing what `name` says, such as `a document of news`.
 
-    Each chunk is an n-gram matrix, with masks of the first and of the last sentences of documents.
+    Each chunk is the n-gram matrix of some whole documents, with a mask of the sentences that open one.
     """
     from scipy.sparse import vstack
 
-    matrices, firsts, lasts = zip(*chunks, strict=True)
-    matrix = vstack(matrices, "csr")
-    models = {}
-    for side, labels in ((OPENS, np.concatenate(firsts)), (CLOSES, np.concatenate(lasts))):
-        prior_odds = np.full(len(labels), np.log((labels.sum() + 1) / ((~labels).sum() + 1)))
-        models[f"{side} a document of {name}"] = _fit(matrix, labels, np.ones(len(labels)), prior_odds, 4)
-    return models
+    matrices, masks = zip(*chunks, strict=True)
+    matrix, opens = vstack(matrices, "csr"), np.concatenate(masks)
+    prior_odds = np.full(len(opens), np.log((opens.sum() + 1) / ((~opens).sum() + 1)))
+    return {
+        f"{side} {name}": _fit(matrix, np.roll(opens, offset), np.ones(len(opens)), prior_odds, 4)
+        for side, offset in _SIDES.items()
+    }
 
 
 def _fit(matrix: Any, labels: Bools, weights: Floats, offsets: Floats, penalty: float) -> Floats:

@@ -16,19 +16,20 @@ from workbench.features.vectors import WordVectors
 from workbench.models.archive import ModelState
 from workbench.models.features import SparseFeatures
 from workbench.models.fitting import fit_linear, subsampled
-from workbench.models.network_training import NetworkInputs, ensemble, fit_network
+from workbench.models.network_training import NetworkInputs, calibrate, ensemble, fit_network
 from workbench.models.scorer import Linear, Scorer
 from workbench.models.store import Models
 from workbench.tasks.boundaries import layout, segmenter
 from workbench.tasks.boundaries.decoder_training import fit_decoder
 from workbench.tasks.boundaries.features import gap_features
+from workbench.tasks.boundaries.genres import GENRE
 from workbench.tasks.boundaries.ngram_training import NgramExamples
 from workbench.tasks.boundaries.segmenter import BoundaryModel, GapScores
 from workbench.tasks.training_set import TrainingSet
 
 _CUE_SHARE = 0.3  # cues that are fitted alone also take the credit for what the network sees
 _NEW_CUE_PENALTY, _BIAS_PENALTY = 0.2, 2.0
-_AUXILIARY_EMPHASIS = 0.4
+_AUXILIARY_EMPHASIS, _PASSAGE_EMPHASIS = 0.4, 0.6
 _MIN_CUE_COUNT = 30  # sentences with a class, below which it is no input of the network
 _DECODER_SHARE = 0.5  # the network also sees the gaps around, and knows segments too long to decode
 
@@ -52,7 +53,7 @@ def fit_boundaries(
     """Fit the n-gram models, cue weights, network, decoder and layout weights from scratch.
 
     Each stage learns from the cross-validated scores of the one before, and the networks of the folds
-    together are the final one. `unlabelled` has the n-gram weights of `fit_document_edges`.
+    together are the final one. `unlabelled` has the n-gram weights of `fit_edges`.
     """
     corpus, opens, weights = training_set.units.corpus, training_set.opens, training_set.weights
     folds = [training_set.fold_of == fold for fold in sorted(set(training_set.folds))]
@@ -69,12 +70,15 @@ def fit_boundaries(
         for name, column in gap_features(corpus, vectors, ngram_scores).items()
         if column.dtype != bool or column.sum() >= _MIN_CUE_COUNT
     }
-    inputs, scores, members = NetworkInputs.of(dense), cue_scores.copy(), []
+    inputs, held_out, members = NetworkInputs.of(dense), cue_scores.copy(), []
     targets, emphases = _network_targets(training_set)
     for seed, fold in enumerate(folds):
-        members.append(fit_network(inputs, targets, emphases, weights * ~fold, cue_scores, seed))
-        scores[fold] += members[-1].scores({name: dense[name][fold] for name in dense}, int(fold.sum()))
-    scorer = Scorer(ensemble(members), _fit_cues(training_set, cues, np.ones(len(corpus), bool)))
+        # A network would memorise the rows of a small dataset if they were drawn more than once an epoch.
+        members.append(fit_network(inputs, targets, emphases, weights.clip(max=1) * ~fold, cue_scores, seed))
+        held_out[fold] += members[-1].scores({name: dense[name][fold] for name in dense}, int(fold.sum()))
+    genres = [name for name in dense if name.startswith(GENRE)]
+    network, scores = calibrate(ensemble(members), inputs, genres, opens, held_out, weights)
+    scorer = Scorer(network, _fit_cues(training_set, cues, np.ones(len(corpus), bool)))
 
     report("Learning the lengths of segments")
     document_weights = np.array(training_set.document_weights)
@@ -95,13 +99,20 @@ def _network_targets(training_set: TrainingSet) -> tuple[Bools, Floats]:
     """Return a column of labels and one of emphases for each task: boundaries, then auxiliary ones.
 
     Paragraph breaks are many, and teach what a fresh start looks like. Being near a boundary teaches
-    what a change of topic looks like apart from its exact place.
+    what a change of topic looks like apart from its exact place. The passages of topic phrases are
+    minor topics, which speech has several times as many of as segments.
     """
     corpus, opens = training_set.units.corpus, training_set.opens
-    targets = np.column_stack([opens, corpus.paragraphs, sliding_sums(corpus, opens, -2, 3) > 0])
-    emphases = np.tile([1, _AUXILIARY_EMPHASIS, _AUXILIARY_EMPHASIS], (len(opens), 1))
-    emphases[:, 1] *= training_set.has_paragraphs
-    return targets, emphases
+    opens_passage, closes_passage = training_set.passage_edges
+    targets, emphases = zip(
+        (opens, np.ones(len(opens))),
+        (corpus.paragraphs, _AUXILIARY_EMPHASIS * training_set.has_paragraphs),
+        (sliding_sums(corpus, opens, -2, 3) > 0, np.full(len(opens), _AUXILIARY_EMPHASIS)),
+        (opens_passage, _PASSAGE_EMPHASIS * training_set.has_phrases),
+        (np.roll(closes_passage, 1), _PASSAGE_EMPHASIS * training_set.has_phrases),
+        strict=True,
+    )
+    return np.column_stack(targets), np.column_stack(emphases)
 
 
 def _fit_ngrams(
