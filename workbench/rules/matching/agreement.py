@@ -13,7 +13,7 @@ from itertools import count
 
 import numpy as np
 
-from workbench.arrays import Bools, Ints, distinct, expand_ranges
+from workbench.arrays import Ints, distinct, expand_ranges
 from workbench.corpus.morphemes import Vocabulary
 from workbench.errors import Problem, WorkbenchError
 from workbench.rules.matching.context import EMPTY, MatchContext, cached_on_instance
@@ -185,13 +185,18 @@ def _field_values(
     node: MorphemePattern, key: str, context: MatchContext, sentences: Ints
 ) -> tuple[Ints, Ints]:
     """Return the index into `sentences`, and a field's value, of each morpheme that passes the tests."""
-    morphemes = context.morphemes
+    codes, bounds = _values_by_sentence(context, (context.first_equal(node), key))
+    indices, owners = expand_ranges(bounds[sentences], bounds[sentences + 1])
+    return owners, codes[indices]
+
+
+@cached_on_instance
+def _values_by_sentence(context: MatchContext, use: tuple[MorphemePattern, str]) -> tuple[Ints, Ints]:
+    """Return a field's value of each morpheme that passes a node's tests, and their bounds by sentence."""
+    (node, key), morphemes = use, context.morphemes
     codes = value_codes(morphemes.vocabulary, key)
-    passing: Bools = context.types_passing_tests(node) & (codes >= 0)
-    indices, owners = expand_ranges(morphemes.bounds[sentences], morphemes.bounds[sentences + 1])
-    types = morphemes.types[indices]
-    found = np.flatnonzero(passing[types])
-    return owners[found], codes[types[found]]
+    found = np.flatnonzero((context.types_passing_tests(node) & (codes >= 0)).take(morphemes.types))
+    return codes[morphemes.types[found]], found.searchsorted(morphemes.bounds)
 
 
 def _required_nodes(pattern: Pattern, variable: str) -> list[MorphemePattern]:
