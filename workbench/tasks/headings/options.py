@@ -23,6 +23,7 @@ _PHRASE_WEIGHT, _DOUBT_WEIGHT = 0.08, 0.35
 _BARE_WORD_WEIGHT, _BARE_TERM_WEIGHT = 0.25, 0.45
 _LEAST_TERM_IDF, _LEAST_TERM_MENTIONS = 0.75, 3
 _PAIR_WEIGHT, _AGENT_WEIGHT = 0.95, 0.8
+_TOPIC_WEIGHT = 1.25  # a probable topic phrase reads better alone than a pair that overlaps a little more
 _LEAST_SUBJECT_SCORE = -4.0  # log odds of being a topic phrase
 _LEAST_SUBJECT_SHARE = 0.12  # of a candidate's characters, that are expected to stand in the heading
 
@@ -53,7 +54,7 @@ class HeadingCandidates:
         trust = np.exp(_PHRASE_WEIGHT * keywords.scores.clip(-MAX_SCORE, MAX_SCORE) - _DOUBT_WEIGHT * doubt)
         is_agent = ends_with_label(context, AGENT)
         overlaps = shared * specificity * trust * np.where(is_agent, _AGENT_WEIGHT, 1)
-        scores = overlaps / (lengths + USUAL_LENGTH) + bonus
+        scores = overlaps * np.where(keywords.scores > 0, _TOPIC_WEIGHT, 1) / (lengths + USUAL_LENGTH) + bonus
 
         segments = context.segment_of[candidates.sentences]
         rows = np.flatnonzero(well_formed(context))
