@@ -85,9 +85,12 @@ def run_rules(
     matched, captures = zip(*parallel_map(match, parts, len(pieces)), strict=True)
     offsets = morphemes.bounds[[sentences.start for sentences in pieces]].tolist()
     first_firings = bounds_of([len(columns.rules) for columns in matched]).tolist()
+    # The columns are most of a long text's memory, so they are widened only in their last copy.
+    dtype = np.int32 if ruleset.discourse_labels else np.intp
     rules, starts, ends, lost_to = (
-        np.concatenate(column, dtype=np.intp) for column in zip(*matched, strict=True)
+        np.concatenate(column, dtype=dtype) for column in zip(*matched, strict=True)
     )
+    del matched
     for offset, (first, stop) in zip(offsets[1:], pairwise(first_firings[1:]), strict=True):
         starts[first:stop] += offset
         ends[first:stop] += offset
@@ -211,7 +214,8 @@ def _in_text_order(parts: list[_FiringColumns]) -> _FiringColumns:
 
 def _inserted(few: _FiringColumns, many: _FiringColumns) -> _FiringColumns:
     """Merge two lists of firings that are in text order, which is far quicker than sorting them again."""
-    lows, highs = many.starts.searchsorted(few.starts), many.starts.searchsorted(few.starts, "right")
+    starts = few.starts.astype(many.starts.dtype)
+    lows, highs = many.starts.searchsorted(starts), many.starts.searchsorted(starts, "right")
     ties, owners = expand_ranges(lows, highs)
     places = lows + np.bincount(owners[many.ends[ties] >= few.ends[owners]], minlength=len(lows))
     losers = np.flatnonzero(many.lost_to != WON)
@@ -251,7 +255,8 @@ def _context_with_winners(
     rules = firings.rules[winners]
     for label in labels:
         won = winners[ruleset.among(frozenset([(label, None)])).take(rules).nonzero()[0]]
-        context.winners[label] = firings.rules[won], firings.starts[won], firings.ends[won]
+        starts, ends = (column[won].astype(np.intp, copy=False) for column in (firings.starts, firings.ends))
+        context.winners[label] = firings.rules[won], starts, ends
     return context
 
 
