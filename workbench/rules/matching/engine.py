@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from time import perf_counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,7 +86,7 @@ def run_rules(
     offsets = morphemes.bounds[[sentences.start for sentences in pieces]].tolist()
     first_firings = bounds_of([len(columns.rules) for columns in matched]).tolist()
     # The columns are most of a long text's memory, so they are widened only in their last copy.
-    dtype = np.int32 if ruleset.discourse_labels else np.intp
+    dtype: type[np.integer[Any]] = np.int32 if ruleset.discourse_labels else np.intp
     rules, starts, ends, lost_to = (
         np.concatenate(column, dtype=dtype) for column in zip(*matched, strict=True)
     )
