@@ -22,6 +22,7 @@ _SEPARATORS = {"br": LINE, "td": BREAK, "th": BREAK, "button": BREAK} | dict.fro
 )
 """What takes the place of a tag."""
 _VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _RUBY_PARTS = ("rb", "rp", "rt")
 _NOT_PROSE = {
     "script": "script",
@@ -135,6 +136,8 @@ class _MarkupParser(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         end = self._remove(_SEPARATORS.get(tag, ""), "HTML tag")
+        if tag in _HEADINGS and self._open and self._open[-1][0] in _HEADINGS:
+            tag = self._open[-1][0]  # as in a browser, </h3> closes <h2>
         if self._open_counts[tag]:
             self._close(tag, self.getpos()[1], end)
 
@@ -184,7 +187,7 @@ class _MarkupParser(HTMLParser):
             if inner == tag:
                 if tag in ("pre", "textarea"):
                     self.preformatted.append((start, end))
-                elif re.fullmatch("h[1-6]", tag):
+                elif tag in _HEADINGS:
                     self.headings.append((start, end, int(tag[1])))
                 return
 

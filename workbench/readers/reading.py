@@ -88,8 +88,18 @@ def _split(name: str, mapped: MappedText, words: BreakWords) -> Document:
     if not mapped.headings:
         return document
     marked = np.array(sorted(mapped.headings))
-    starts, ends = document.bounds[document.sentences_in_source()[0].searchsorted(marked[:, :2].T)]
-    texts = [document.body[start:end] for start, end in zip(starts, ends, strict=True)]
+    source_starts, source_ends = document.sentences_in_source()
+    firsts, stops = source_starts.searchsorted(marked[:, :2].T)
+    starts, ends = document.bounds[firsts], document.bounds[stops]
+
+    def spaced(index: int) -> str:
+        """Return a sentence with any space before it in the source."""
+        gap = mapped.source[source_ends[index - 1] : source_starts[index]]
+        space = "\u3000" if "\u3000" in gap else " " * any(map(str.isspace, gap))
+        return space + document.sentence(index)
+
+    # Generators of manuals end each heading with a ¶ that links to it.
+    texts = ["".join(map(spaced, span)).rstrip("¶").strip() for span in map(range, firsts, stops)]
     is_heading = (starts < ends) & (ends - starts <= _LONGEST_HEADING) & (starts >= np.append(0, ends[:-1]))
     spans = Spans(starts, ends, texts, {"level": marked[:, 2].tolist()}).take(np.flatnonzero(is_heading))
     return document.with_layers({AUTHOR_HEADINGS: spans})

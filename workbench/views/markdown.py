@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from workbench.corpus.corpus import Corpus
-from workbench.corpus.outline import Outline, title_sentences
+from workbench.corpus.outline import Outline, author_headings, title_sentences
 from workbench.views.console import sanitize
 from workbench.views.prose import NEW_LINE, Paragraph, sections, time_stamp, title_of
 from workbench.views.tree import outline_tree, walk
@@ -30,7 +30,11 @@ def markdown_text(corpus: Corpus, outline: Outline, full_tree: bool = False) -> 
         for number, section in enumerate(prose, 1)
     ]
     _, *anchors = _anchors([title.strip(), *headings])
-    in_titles = title_sentences(corpus, outline)
+    in_titles, above = title_sentences(corpus, outline), defaultdict[int, list[str]](list)
+    for higher in reversed(author_headings(corpus)):  # a heading directly above a title stays above it
+        if higher.sentences.stop in in_titles and higher.sentences.start not in in_titles:
+            above[higher.opens].insert(0, f"**{_escaped(sanitize(higher.text))}**")
+            in_titles.update(higher.sentences)
     contents, body, tree = [], [], outline_tree(outline, full_tree)
     for number, (section, heading, anchor) in enumerate(zip(prose, headings, anchors, strict=True), 1):
         contents.append(f"{number}. [{_escaped(heading)}](#{anchor}) {section.paragraphs[0].time}".rstrip())
@@ -38,6 +42,7 @@ def markdown_text(corpus: Corpus, outline: Outline, full_tree: bool = False) -> 
             indent = " " * (len(f"{number}. ") + 2 * depth)
             text = _escaped(sanitize(node.phrase.text).strip()) or "…"
             contents.append(f"{indent}- {text} {time_stamp(corpus, node.phrase.sentence)}".rstrip())
+        body += above[section.paragraphs[0].sentences[0].number]
         body += [f"## {_escaped(heading)}", *(_paragraph(text, in_titles) for text in section.paragraphs)]
     blocks = [f"# {_escaped(title)}", "\n".join(contents), *body]
     return "\n\n".join(filter(None, blocks)) + "\n"

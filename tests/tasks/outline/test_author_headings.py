@@ -66,3 +66,36 @@ def test_labels_are_no_input_and_evaluate_tells_where_numbers_differ(titles, com
     ran = command("evaluate", "b.md", "--count", "-f", "json")
     assert ran.records[0]["figures"]["title_overlap"]["value"] == 0 and "--labelled" in ran.err
     assert not command("evaluate", "corpora/b.md").err
+
+
+def test_a_title_is_never_a_heading_of_a_later_segment(titles):
+    assert titles("a.md", "--count", 30)[:2] == ["日記", "天気"]
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "title"),
+    [
+        ("b.md", "## なぜ？\u3000傘の話", "なぜ？\u3000傘の話"),
+        ("b.md", "## **Why?** 傘の話。続き", "Why? 傘の話。続き"),
+        ("b.md", "＃＃\u3000傘の話", "傘の話"),
+        ("b.md", "＃＃傘の話", "傘の話"),
+        ("b.md", "＃ 傘の話", "傘の話"),
+        ("b.html", "<h2><div>第一章</div>傘の話</h2>", "第一章 傘の話"),
+        ("b.html", '<h2>傘の話<a href="#a">¶</a></h2>', "傘の話"),
+        ("b.html", "<h2>傘の話</h3>", "傘の話"),
+    ],
+)
+def test_a_title_is_the_heading_as_its_readers_see_it(titles, name, heading, title):
+    Path(name).write_text("\n\n".join([*BREAD, heading, *RAIN]), "utf-8")
+    assert titles(name, "--count", 2)[1] == title
+
+
+def test_a_remark_or_hashtag_after_a_full_width_mark_is_text(workspace, command):
+    lines = ["＃ これは余談です。", "＃雨の日", "＃＃＃注意＃＃＃"]
+    Path("b.md").write_text("\n\n".join(lines), "utf-8")
+    assert [s["text"] for s in command("tokens", "b.md", "-f", "json").records[0]["sentences"]] == lines
+
+
+def test_markdown_keeps_headings_in_a_row_in_their_order(titles, command):
+    for name in FILES:
+        assert "**日記**\n\n## 天気\n\n雨が降った。" in command("outline", name, "-f", "markdown").out, name

@@ -26,7 +26,10 @@ _DISPLAY_FORMULA = re.compile(
     r"|\\\[\n(?s:.){1,5000}?\\\])(?: *+\(\w++\)| *+\{#[\w:-]++\})?[ \t]*+$",
     re.M,
 )
-_LOOSE_HEADING = r"#{1,6}+\u3000|#{2,6}+(?=[^\0-\x7f])|#(?=[^\0-\x7f][^\s#。]*+$)"
+_LOOSE_HEADING = (
+    r"#{1,6}+\u3000|#{2,6}+(?=[^\0-\x7f])|#(?=[^\0-\x7f][^\s#。]*+$)"
+    r"|(?:＃{2,6}+[ \u3000]?+|＃[ \u3000])(?=[^\n＃。]++$)"
+)
 _LOOSE_HEADING_LINE = re.compile(rf"^({_LOOSE_HEADING}).++", re.M)
 _LINE_MARKER = re.compile(
     r"\[[ xX]\] |\[\^[^\]\s]++\]:|\[![A-Za-z]++\]|:::++ *+(?:\{.*\}|[A-Za-z]++(?: [a-z]++$)?|$)"
@@ -61,8 +64,8 @@ def _headings(text: str, tokens: list[Token]) -> Iterator[Heading]:
         if opening.map and not opening.level and opening.type in ("heading_open", "paragraph_open"):
             start, end = line_starts[opening.map[0]], line_starts[opening.map[1]] - 1
             if opening.type == "paragraph_open":
-                for loose in _LOOSE_HEADING_LINE.finditer(text, start, end) if "#" in inline.content else ():
-                    yield *loose.span(), loose[1].count("#")
+                for loose in _LOOSE_HEADING_LINE.finditer(text, start, end):
+                    yield *loose.span(), len(loose[1].rstrip())
             elif "#" in opening.markup or "。" not in inline.content:
                 yield start, end, int(opening.tag[1])
 

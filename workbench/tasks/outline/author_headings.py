@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -79,14 +80,11 @@ class AuthorHeadingTask(Task):
 
 def _titles(headings: list[AuthorHeading], boundaries: list[int], length: int) -> list[str | None]:
     """Return for each segment the lowest of the headings at its start that covers it, else the highest."""
-    starts, titles = [0, *boundaries], dict[int, AuthorHeading]()
-    stops = dict(zip(starts, [*boundaries, length], strict=True))
+    edges, titles = [0, *boundaries, length], dict[int, str]()
     for heading in headings:
-        is_empty = heading.closes == heading.sentences.stop < length
-        if (
-            heading.opens in stops
-            and not is_empty
-            and (heading.opens not in titles or heading.closes >= stops[heading.opens])
-        ):
-            titles[heading.opens] = heading
-    return [titles[start].text if start in titles else None for start in starts]
+        segment = bisect_right(boundaries, heading.sentences.start)
+        start, stop = edges[segment : segment + 2]
+        is_empty = heading.closes == heading.sentences.stop < stop
+        if heading.opens <= start and not is_empty and (start not in titles or heading.closes >= stop):
+            titles[start] = heading.text
+    return [titles.get(start) for start in edges[:-1]]
