@@ -250,6 +250,12 @@ def test_an_untrained_workspace_is_compared_with_the_version_that_made_it(tmp_pa
     assert len(ran.records[0]["edits"]) == 1
 
 
+def test_a_missing_file_is_an_error_also_without_edits(workspace, command):
+    assert command("diff", "absent.txt").status == 1
+    ran = command("diff", "corpora/example.txt", "absent.txt", "-f", "json")
+    assert ran.status == 1 and [error["file"] for error in ran.records[0]["errors"]] == ["absent.txt"]
+
+
 def test_a_new_workspace_is_compared_with_the_packaged_one(workspace, command):
     assert command("diff", "corpora/example.txt").out == "Nothing differs from the packaged workspace.\n"
     add_cue(workspace)

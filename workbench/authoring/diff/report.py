@@ -10,6 +10,7 @@ from workbench.authoring.diff.baseline import find_baseline
 from workbench.authoring.diff.breaks import BreakChanges, changed_breaks
 from workbench.authoring.diff.file_edits import changed_files, file_edits
 from workbench.authoring.diff.firings import EditEffects, compare_firings
+from workbench.pipeline.batch import FileResult
 from workbench.pipeline.runner import Runner
 
 if TYPE_CHECKING:
@@ -53,6 +54,8 @@ def diff_workspace(
     baseline = find_baseline(new, against, trained)
     old, words = baseline.workspace, baseline.workspace.reading().words
     edits, documents = compare_firings(runner, old, limit)
+    if not edits:  # no text need be analysed, but a mistyped name must not pass for an unchanged text
+        list(runner.checked(FileResult(file.name, error=file.error) for file in runner.inputs()))
     reported = {name for effects in edits for name in effects.edit.through}
     others = file_edits(old, new, reported)
     resplit = words != runner.options.words
