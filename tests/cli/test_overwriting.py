@@ -108,6 +108,12 @@ def test_force_replaces_no_input(command):
     assert Path("talk.vtt").read_bytes() == TALK.encode()
 
 
+def test_force_replaces_no_file_that_is_being_updated(command, workspace):
+    rules = Path("rules/words.rules").read_bytes()
+    assert command("init", ".", "--update", "-o", "rules/words.rules", "--force").status == 1
+    assert Path("rules/words.rules").read_bytes() == rules
+
+
 def test_a_report_never_takes_a_models_place_and_is_refused_before_training(command, workspace):
     Path("models").mkdir()
     Path("notes.txt").write_bytes(b"mine")

@@ -52,11 +52,12 @@ def init(
 
 def _update(run: Run, target: Path | None, keep_mine: list[Path], take_shipped: list[Path]) -> None:
     from workbench.pipeline.updating import Side, update
-    from workbench.pipeline.workspace import Workspace
+    from workbench.pipeline.workspace import FOLDERS, Workspace
     from workbench.views.update import update_lines, update_record
 
+    folder = Workspace.locate(target)
+    run.inputs += (path for name in FOLDERS for path in (folder / name).rglob("*"))
     with run.destination() as out:
-        folder = Workspace.locate(target)
         yours, shipped = ({_name_in(folder, path) for path in paths} for paths in (keep_mine, take_shipped))
         refuse_if(yours & shipped, "--keep-mine, --take-shipped", "a file takes only one of them")
         choices: dict[str, Side] = {name: "yours" if name in yours else "shipped" for name in yours | shipped}
