@@ -60,7 +60,7 @@ def windows(corpus: Corpus, cut_points: Ints) -> Iterator[Window]:
     cuts = sorted({*cuts, len(corpus)})
     starts, ends = add_margins(np.array(cuts), corpus.document_bounds, MARGIN)
     for start, end, (low, high) in zip(starts.tolist(), ends.tolist(), pairwise(cuts), strict=True):
-        yield Window(_excerpt(corpus, start, end), start, slice(low - start, high - start))
+        yield Window(excerpt(corpus, start, end), start, slice(low - start, high - start))
 
 
 def map_windows(
@@ -103,8 +103,8 @@ def _with_shared(window: Window, ruleset: Any, vocabulary: Any, **firing_fields:
     return replace(window, corpus=replace(window.corpus, layers={MORPHEMES: morphemes, FIRINGS: firings}))
 
 
-def _excerpt(corpus: Corpus, start: int, end: int) -> Corpus:
-    """Return consecutive sentences, which may span documents, as a corpus."""
+def excerpt(corpus: Corpus, start: int, end: int) -> Corpus:
+    """Return consecutive sentences, which may span documents, as a corpus without columns or rows."""
     if end - start == len(corpus):
         return corpus
     first, last = corpus.document_of[[start, end - 1]].tolist()

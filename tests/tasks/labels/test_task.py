@@ -1,5 +1,6 @@
 import pickle
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,10 +9,11 @@ from workbench.corpus.corpus import Corpus, Document
 from workbench.corpus.layers import Spans
 from workbench.models.archive import ModelState
 from workbench.models.store import Models
+from workbench.readers.tables.headers import SPEAKER
 from workbench.tasks.labels.blocks import ROW_BLOCKS
 from workbench.tasks.labels.features import ItemFeatures
 from workbench.tasks.labels.folds import deal_items
-from workbench.tasks.labels.items import Items
+from workbench.tasks.labels.items import HITS, Items
 from workbench.tasks.labels.model import Classifier, look_up, softmax
 from workbench.tasks.labels.task import CLASSIFIED, CLASSIFIER, FULL, GOLD_CLASSES, LabelTask
 from workbench.tasks.labels.training import DesignMatrix
@@ -86,3 +88,17 @@ def test_hashes_are_found_also_where_their_low_bits_clash(count):
     found, places = look_up(known, keys)
     assert found.tolist() == np.flatnonzero(np.isin(keys, known)).tolist()
     assert (known[places] == keys[found]).all()
+
+
+@pytest.mark.parametrize("hits", [False, True])
+def test_a_long_text_is_classified_in_windows_as_it_would_be_whole(corpus, fitted, monkeypatch, hits):
+    speakers = [speaker for turn in range(20) for speaker in ["甲", "乙"][turn % 2] * (1 + turn)]
+    corpus = replace(corpus, columns={SPEAKER: speakers[: len(corpus)]})
+    if hits:
+        corpus = corpus.with_layers({HITS: Spans(corpus.bounds[:-1:9], corpus.bounds[1::9], [None] * 23)})
+    models = Models().with_states(fitted.states)
+    whole = LabelTask().predict(corpus, models).spans(CLASSIFIED)
+    monkeypatch.setattr("workbench.tasks.labels.items.WINDOW_ROWS", 7)
+    in_windows = LabelTask().predict(corpus, models).spans(CLASSIFIED)
+    assert in_windows.labels == whole.labels
+    assert np.allclose(in_windows.columns["margin"], whole.columns["margin"], atol=1e-6)

@@ -91,9 +91,7 @@ class ItemFeatures(RowFeatures):
         }
         for text, holds in turn_edges.items():
             flags |= {f"{text}: yes": holds, f"{text}: no": ~holds}
-        edges = np.searchsorted(items.row_documents, np.arange(len(items.corpus.info) + 1))
-        documents = items.row_documents[items.rows]
-        fifths = 5 * (items.rows - edges[documents]) // np.diff(edges)[documents]
+        fifths = items.row_fifths[items.rows]
         return Bag.of_flags(flags | {f"is in fifth {i + 1} of its document": fifths == i for i in range(5)})
 
     @cached_property

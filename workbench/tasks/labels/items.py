@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,12 +11,14 @@ import numpy as np
 from workbench.arrays import Bools, Floats, Ints, expand_ranges
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.layers import Spans
+from workbench.features.windows import excerpt
 from workbench.readers.tables.headers import SPEAKER
 
 HITS = "hits to classify"
 """The span layer that holds the items, where they are hits."""
 TURN_LENGTH = 3
 """How many rows of a neighbouring turn count: the nearest."""
+WINDOW_ROWS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,8 @@ class Items:
     """The items of a corpus. A row is all the sentences from one row of a table, or any other sentence."""
 
     corpus: Corpus
+    given_fifths: Ints | None = None
+    """The `row_fifths`, if the corpus is a window of a longer one."""
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -63,6 +68,16 @@ class Items:
     def row_documents(self) -> Ints:
         """The document that each row is in."""
         return self.corpus.document_of[self.row_bounds[:-1]]
+
+    @cached_property
+    def row_fifths(self) -> Ints:
+        """The fifth of its document that each row is in, from 0."""
+        if self.given_fifths is not None:
+            return self.given_fifths
+        documents = self.row_documents
+        starts, ends = documents.searchsorted(documents), documents.searchsorted(documents, "right")
+        fifths: Ints = 5 * (np.arange(len(documents)) - starts) // (ends - starts)
+        return fifths
 
     @cached_property
     def spans(self) -> Spans:
@@ -117,6 +132,30 @@ class Items:
         items, rows = np.append(turn.items, row.items[lacking]), np.append(turn.rows, row.rows[lacking])
         order = np.argsort(items, kind="stable")
         return Context(items[order], rows[order])
+
+    def windows(self) -> Iterator[tuple[Items, slice]]:
+        """Yield overlapping windows, which bound the memory of features, and the items that each stands for.
+
+        A window holds the neighbouring rows and turns of those items, so they get the same features.
+        """
+        corpus, size = self.corpus, len(self.row_bounds) - 1
+        if size <= WINDOW_ROWS:
+            yield self, slice(None)
+            return
+        changes = np.flatnonzero(self.opens_turn[1:]) + 1
+        for low in range(0, size, WINDOW_ROWS):
+            high = min(low + WINDOW_ROWS, size)
+            first = max(min([low, *changes[changes <= low][-1:]]) - TURN_LENGTH, 0)
+            stop = min(max([high, *changes[changes >= high][:1]]) + TURN_LENGTH, size)
+            sentences = slice(*self.row_bounds[[first, stop]].tolist())
+            part = replace(
+                excerpt(corpus, sentences.start, sentences.stop),
+                columns={name: cells[sentences] for name, cells in corpus.columns.items()},
+                rows=None if corpus.rows is None else corpus.rows[sentences],
+            )
+            window = Items(part, self.row_fifths[first:stop])
+            if (core := slice(*window.rows.searchsorted([low - first, high - first]))).start < core.stop:
+                yield window, core
 
     def _within_documents(self, items: Ints, rows: Ints) -> Context:
         documents = np.append(self.row_documents, -1)

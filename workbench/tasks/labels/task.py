@@ -92,9 +92,12 @@ class LabelTask(Task):
 
     def predict(self, corpus: Corpus, models: Models) -> Corpus:
         classifier, items = models.load(CLASSIFIER, Classifier.from_state), Items(corpus)
-        probabilities: Floats = np.zeros((0, len(classifier.classes)))
-        if len(items):
-            probabilities = classifier.probabilities(ItemFeatures(items, classifier.vectors))
+        by_window: list[Floats] = [np.zeros((0, len(classifier.classes)), np.float32)]
+        for window, core in items.windows() if len(items) else ():
+            features = ItemFeatures(window, classifier.vectors)
+            by_window.append(classifier.probabilities(features)[core])
+            vars(features).clear()  # its bags refer back to it, and would wait for the garbage collector
+        probabilities = np.vstack(by_window)
         return corpus.with_predictions(
             {CLASSIFIED: _with_best_classes(items.spans, classifier.classes, probabilities)}
         )
