@@ -66,7 +66,7 @@ def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def weighted_sums(table: Ints, rows: Ints, weights: Floats, bounds: Ints) -> Floats:
+def weighted_sums(table: Ints | Floats, rows: Ints, weights: Floats, bounds: Ints) -> Floats:
     """Return, for each i, the weighted sum of the table's `rows[bounds[i]:bounds[i + 1]]`."""
     weights, lengths = weights.astype(np.float32, copy=False), np.diff(bounds)
     sums = np.zeros((len(lengths), table.shape[1]), np.float32)
@@ -75,6 +75,6 @@ def weighted_sums(table: Ints, rows: Ints, weights: Floats, bounds: Ints) -> Flo
         chunks = min(len(same_length), len(same_length) * length * table.shape[1] // 300_000 + 1)
         for groups in np.array_split(same_length, chunks):
             positions = bounds[groups, None] + np.arange(length)
-            terms = table.take(rows[positions], axis=0).astype(np.float32)
+            terms = table.take(rows[positions], axis=0).astype(np.float32, copy=False)
             sums[groups] = (weights[positions][:, None] @ terms)[:, 0]
     return sums

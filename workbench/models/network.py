@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.arrays import Floats, Ints
+from workbench.arrays import Floats, Ints, weighted_sums
 from workbench.models.archive import ModelState, require
 from workbench.models.features import Contribution, DenseFeatures
 
@@ -61,16 +61,36 @@ class Network:
 
     def scores(self, features: DenseFeatures, size: int) -> Floats:
         """Return the log odds of each of `size` rows."""
-        scores = np.empty(size)
+        scores, project = np.empty(size), self._projection(features)
         for start in range(0, size, _CHUNK_ROWS):
             rows = self._with_context(start, start + _CHUNK_ROWS, size)
-            inputs = self._standardised(features, rows)
-            hidden = self._by_member(np.maximum(inputs @ self.hidden_weights + self.hidden_biases, 0))
+            sums = project(rows)
+            hidden = self._by_member(np.maximum(sums[:, :-1] + self.hidden_biases, 0))
             hidden, _ = convolve(hidden, self.kernels, features[POSITION][rows])
-            outputs = (hidden @ self._by_member(self.output_weights[None]).mT).sum(axis=(0, 2))
-            outputs += inputs @ self.skip_weights
+            outputs = (hidden @ self._by_member(self.output_weights[None]).mT).sum(axis=(0, 2)) + sums[:, -1]
             scores[start : start + _CHUNK_ROWS] = outputs[start - rows.start :][:_CHUNK_ROWS]
         return scores + self.bias
+
+    def _projection(self, features: DenseFeatures) -> Callable[[slice], Floats]:
+        """Return a function that gives some rows' inputs to each hidden unit and, last, to the output.
+
+        Most features are flags that few rows have, so those are summed as a sparse matrix.
+        """
+        weights = np.column_stack([self.hidden_weights, self.skip_weights])
+        is_flag = np.array([name in features and features[name].dtype == bool for name in self.names])
+        is_flag &= self.means == 0
+        flags, measures = np.flatnonzero(is_flag), np.flatnonzero(~is_flag)
+        table = np.array([features[self.names[index]] for index in flags.tolist()], bool)
+        table = table.reshape(len(flags), len(features[POSITION]))
+        z_scores, measure_weights = np.minimum(1 / self.deviations, MAX_Z_SCORE), weights[measures]
+
+        def project(rows: slice) -> Floats:
+            owners, raised = np.divmod(np.flatnonzero(table[:, rows].T), max(len(flags), 1))
+            bounds = owners.searchsorted(np.arange(rows.stop - rows.start + 1))
+            sums = weighted_sums(weights, flags[raised], z_scores[flags[raised]], bounds)
+            return sums + self._standardised(features, rows, measures) @ measure_weights
+
+        return project
 
     def contributions(self, features: DenseFeatures, row: int) -> tuple[float, list[Contribution]]:
         """Return the score of an average row, and what each feature of this row and those near it added.
@@ -79,7 +99,8 @@ class Network:
         unit's change is shared in proportion to the features' input to it (DeepLIFT's rescale rule).
         """
         rows = self._with_context(row, row + 1, len(features[POSITION]))
-        inputs, positions = self._standardised(features, rows), features[POSITION][rows]
+        inputs = self._standardised(features, rows, np.arange(len(self.names)))
+        positions = features[POSITION][rows]
         changes, resting = inputs @ self.hidden_weights, np.maximum(self.hidden_biases, 0)
         activations = np.maximum(changes + self.hidden_biases, 0)
         _, layers = convolve(self._by_member(activations), self.kernels, positions)
@@ -107,13 +128,15 @@ class Network:
     def _by_member(self, hidden: Floats) -> Floats:
         return hidden.reshape(len(hidden), self.kernels.shape[1], -1).swapaxes(0, 1)
 
-    def _standardised(self, features: DenseFeatures, rows: slice) -> Floats:
-        """Return the clipped z-scores of some rows. A missing feature counts as average."""
-        inputs = np.empty((len(self.names), rows.stop - rows.start), np.float32)
-        for index, name in enumerate(self.names):
-            inputs[index] = features[name][rows] if name in features else self.means[index]
-        inputs -= self.means[:, None]
-        inputs /= self.deviations[:, None]
+    def _standardised(self, features: DenseFeatures, rows: slice, columns: Ints) -> Floats:
+        """Return the clipped z-scores of some rows and columns. A missing feature counts as average."""
+        inputs = np.empty((len(columns), rows.stop - rows.start), np.float32)
+        for values, column in zip(inputs, columns.tolist(), strict=True):
+            values[:] = (
+                features[name][rows] if (name := self.names[column]) in features else self.means[column]
+            )
+        inputs -= self.means[columns, None]
+        inputs /= self.deviations[columns, None]
         return inputs.clip(-MAX_Z_SCORE, MAX_Z_SCORE, out=inputs).T
 
 
