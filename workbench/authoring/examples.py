@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -145,7 +146,7 @@ def read_examples(
 
     Brackets give dependencies only to rules that need them, and are text to all others.
     """
-    options = workspace.reading()
+    read = cache(partial(read_dialogue, options=workspace.reading()))  # many rules share an example
     examples, documents, trees = [], [], []
     for rules, example in cases:
         is_plain = not any(rule.pattern.discourse_tests or rule.pattern.uses or rule.edits for rule in rules)
@@ -153,7 +154,7 @@ def read_examples(
         needs = {need for rule in used for part in (rule, *rule.edits) for need in needs_of(part.pattern)}
         example, tree = without_brackets(example) if PARSE in needs else (example, [])
         examples.append(example)
-        documents.append(read_dialogue(example.text, options, bool(needs - {PARSE, BUNSETSU_EDGES})))
+        documents.append(read(example.text, expects_labels=bool(needs - {PARSE, BUNSETSU_EDGES})))
         trees.append(tree)
     if not documents:
         return [], None
