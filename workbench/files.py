@@ -46,19 +46,20 @@ def record_output(path: Path) -> None:
     """Remember the present content of a file that a command has written, if the state folder is writable."""
     with suppress(OSError):
         _records_folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(_record_path(path), file_digest(path))
+        write_atomically(_records_folder() / _record_name(path), file_digest(path))
 
 
-def was_edited(path: Path) -> bool | None:
+def was_edited(path: Path | str) -> bool | None:
     """Return whether a file has changed since `record_output`, or None if there is no record of it."""
     try:
-        return _record_path(path).read_bytes() != file_digest(path)
+        with open(os.path.join(_records_folder(), _record_name(path)), "rb") as record:
+            return record.read() != file_digest(Path(path))
     except (OSError, ValueError):
         return None
 
 
-def _record_path(path: Path) -> Path:
-    return _records_folder() / hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
+def _record_name(path: Path | str) -> str:
+    return hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()[:32]
 
 
 @cache

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,12 +12,15 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_64
+
 from workbench.analysis.dictionary import BUILT_IN
 from workbench.arrays import bounds_of
 from workbench.files import replacing
 
 LARGEST_CACHE = 2 << 30
 """Bytes. Soon after this is passed, what was used longest ago goes."""
+_CHECKSUM_SIZE = 8
 
 
 def cache_folder() -> Path:
@@ -57,12 +59,12 @@ def read(path: Path) -> tuple[Any, list[memoryview]] | None:
         data = path.read_bytes()
     except OSError:
         return None
-    if data[:4] != _checksum([memoryview(data)[4:]]) or len(data) == 4:
+    if len(data) <= _CHECKSUM_SIZE or not data.startswith(_checksum([memoryview(data)[_CHECKSUM_SIZE:]])):
         return None
     with suppress(OSError):
         os.utime(path)
-    start = data.index(b"\n", 4) + 1
-    metadata, lengths = json.loads(data[4:start])
+    start = data.index(b"\n", _CHECKSUM_SIZE) + 1
+    metadata, lengths = json.loads(data[_CHECKSUM_SIZE:start])
     edges = (bounds_of(lengths) + start).tolist()
     return metadata, [memoryview(data)[low:high] for low, high in pairwise(edges)]
 
@@ -93,10 +95,10 @@ def _files() -> Iterable[tuple[os.stat_result, Path]]:
 
 
 def _checksum(blocks: Iterable[bytes | memoryview]) -> bytes:
-    value = 0
+    checksum = xxh3_64()
     for block in blocks:
-        value = zlib.crc32(block, value)
-    return value.to_bytes(4)
+        checksum.update(block)
+    return checksum.digest()
 
 
 @cache

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from workbench.files import was_edited
 
@@ -79,7 +78,7 @@ def is_export(name: str, head: bytes) -> bool:
         return True
     if kind != "markdown" and name.lower().endswith((".md", ".markdown")):
         return False
-    if (edited := was_edited(Path(name))) is not None:
+    if (edited := was_edited(name)) is not None:
         return not edited
     has_export_name = name.endswith((".outline.md", ".chapters.txt", ".chapters.vtt"))
     return kind == "sheet" or (kind is not None and has_export_name)
