@@ -47,6 +47,17 @@ def test_a_count_is_obeyed_and_takes_the_highest_headings_first(titles):
     assert [len(titles("a.md", "--count", count)) for count in (5, 17, 30)] == [5, 17, 17]
 
 
+def test_a_heading_titles_no_segment_that_runs_past_its_section(titles):
+    Path("b.md").write_text("\n\n".join(["## 甲", *RAIN, "## 乙", *BREAD]), "utf-8")
+    assert titles("b.md", "--count", 1) != ["甲"]
+
+
+def test_a_lone_title_on_top_titles_only_the_whole_text(titles):
+    Path("b.md").write_text("\n\n".join(["# ある一日のこと", *RAIN, *BREAD]), "utf-8")
+    assert titles("b.md", "--count", 1) == ["ある一日のこと"]
+    assert "ある一日のこと" not in titles("b.md", "--count", 2)
+
+
 def test_trace_agrees_with_the_outline(titles, command):
     gaps = command("trace", "a.md", "--boundary", 13, "--boundary", 14, "-f", "json").records[0]["boundaries"]
     assert [gap["boundary"] for gap in gaps] == [True, False]

@@ -79,12 +79,13 @@ class AuthorHeadingTask(Task):
 
 
 def _titles(headings: list[AuthorHeading], boundaries: list[int], length: int) -> list[str | None]:
-    """Return for each segment the lowest of the headings at its start that covers it, else the highest."""
+    """Return for each segment the lowest of the headings at its start whose section holds all of it."""
     edges, titles = [0, *boundaries, length], dict[int, str]()
+    if boundaries and not any(heading.opens for heading in headings):
+        headings = []  # the title of the whole text does not tell its first topic
     for heading in headings:
         segment = bisect_right(boundaries, heading.sentences.start)
         start, stop = edges[segment : segment + 2]
-        is_empty = heading.closes == heading.sentences.stop < stop
-        if heading.opens <= start and not is_empty and (start not in titles or heading.closes >= stop):
+        if heading.opens <= start and heading.closes >= stop:
             titles[start] = heading.text
     return [titles.get(start) for start in edges[:-1]]
