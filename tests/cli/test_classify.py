@@ -290,6 +290,14 @@ def test_classifiers_and_outline_models_leave_each_other_alone(trained, command)
     assert "../a:b*" in command("classify", "acts.csv", "--label", "nothing").err
 
 
+def test_a_comment_asks_for_no_new_training(trained, command):
+    Path("rules/notes.rules").write_text("; to do\n", "utf-8")
+    lexicon = Path("lexicons/conjunction.yaml")
+    lexicon.write_text("# checked\n" + lexicon.read_text("utf-8"), "utf-8")
+    ran = command("classify", "acts.csv", "--label", "act")
+    assert not ran.status and "have changed" not in ran.err
+
+
 def test_diff_shows_what_an_edit_does_to_classes_and_scores(trained, command):
     Path("lexicons/mine.yaml").write_text("classes:\n  pastime: [映画, 将棋]\n", "utf-8")
     assert "have changed" in command("classify", "acts.csv", "--label", "act").err

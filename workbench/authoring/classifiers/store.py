@@ -78,10 +78,26 @@ class StoredClassifier:
 
     def notes(self, workspace: Workspace) -> list[str]:
         """Return a remark if the rules are no longer those that it was trained with."""
-        stored = snapshot(self.models)
-        if stored and stored[:2] == (workspace.sources, workspace.dictionary):
+        if self._has_rules_of(workspace):
             return []
         return [f"The rules have changed since {self.info.name} was trained: train it again."]
+
+    def _has_rules_of(self, workspace: Workspace) -> bool:
+        """Tell whether the workspace's rules differ from the snapshot at most in comments and layout."""
+        stored = snapshot(self.models)
+        if not stored or stored[1] != workspace.dictionary:
+            return False
+        if stored[0] == workspace.sources:
+            return True
+        from workbench.authoring.diff.baseline import find_baseline  # slow to import, and seldom needed
+        from workbench.authoring.diff.edits import compare_rules
+        from workbench.authoring.diff.file_edits import file_edits
+
+        baseline = result_or_error(find_baseline, workspace, None, self.models)
+        if isinstance(baseline, WorkbenchError):
+            return False
+        old = baseline.workspace
+        return not (compare_rules(old.ruleset, workspace.ruleset)[0] or file_edits(old, workspace))
 
     def save(self, workspace: Workspace) -> Path:
         """Write the classifier in place of any of the same name, and return its file."""
