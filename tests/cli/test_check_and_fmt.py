@@ -59,3 +59,8 @@ def test_fmt_is_a_filter_for_editors(process):
     assert (
         running.communicate("（defrule  a :in ((:any))）".encode())[0].strip() == b"(defrule a :in ((:any)))"
     )
+
+
+def test_a_report_is_not_written_to_a_name_meant_as_a_folder(workspace, command):
+    ran = command("check", "-o", "new/")
+    assert ran.status == 1 and "is a folder" in ran.err and not (workspace / "new").exists()

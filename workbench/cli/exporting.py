@@ -80,7 +80,7 @@ def choose_output(
     )
     refuse_if(form == "xlsx" and path is None, "--format", "xlsx needs a file: -o NAME.xlsx")
     is_folder = path is not None and (path.is_dir() or str(output).endswith(("/", os.sep)))
-    if strict and is_folder and form not in ONE_FILE_EACH:
+    if is_folder and form not in ONE_FILE_EACH:
         raise input_error(f"--format {form} writes one file, and this is a folder", "Name the file.", output)
     return form, path, is_folder
 
