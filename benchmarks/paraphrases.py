@@ -12,8 +12,8 @@ from pathlib import Path
 from workbench.analysis.mecab import analyse
 from workbench.corpus.corpus import Corpus
 from workbench.pipeline.corpora import read_corpora
+from workbench.pipeline.workspace import Workspace
 from workbench.rules.firings import Firings
-from workbench.rules.loading import load_rules
 from workbench.rules.matching.engine import run_rules
 from workbench.rules.rule import PHRASE
 
@@ -38,7 +38,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     labelled = read_corpora(sorted(options.data.glob("*.train.jsonl.gz")))
-    ruleset = load_rules(Path(__file__).parent.parent)
+    ruleset = Workspace.find(Path(__file__).parent.parent).ruleset
     firings = run_rules(ruleset, analyse(Corpus.concatenate(labelled)))
     paraphrases = [
         firings[number] for number in firings.winners(PHRASE) if ruleset.rules[firings.rules[number]].out

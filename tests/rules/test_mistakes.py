@@ -3,7 +3,8 @@
 import pytest
 
 from workbench.errors import WorkbenchError
-from workbench.rules.loading import load_rules, parse_pattern, parse_rules, read_rules
+from workbench.pipeline.workspace import Workspace
+from workbench.rules.loading import parse_pattern, parse_rules, read_rules
 
 RULES = [
     ('▶(defrule a\n :in ((:surf "雨"))\n\n(defrule b :in ((:any)))', "never closed"),
@@ -120,8 +121,8 @@ def test_files_saved_on_windows_load_like_clean_ones(tmp_path, encoding):
     for name, source in sources.items():
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_bytes(source.replace("\n", "\r\n").encode(encoding))
-    assert load_rules(tmp_path).sources == sources
-    assert len(load_rules(tmp_path).rules) == 3
+    ruleset = Workspace.find(tmp_path).ruleset
+    assert ruleset.sources == sources and len(ruleset.rules) == 3
 
 
 def test_a_search_may_test_gold_labels_itself_or_through_a_named_pattern():

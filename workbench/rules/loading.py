@@ -31,11 +31,6 @@ SUFFIXES = {"rules": (".rules",), "lexicons": (".yaml", ".yml")}
 """The files that are loaded from each folder of a workspace."""
 
 
-def load_rules(folder: Path | str) -> RuleSet:
-    """Return the rule set of a workspace folder, or raise a `WorkbenchError` with all its errors."""
-    return parse_rules(read_sources(Path(folder)))
-
-
 def source_files(folder: Path) -> dict[str, Path]:
     """Return a workspace's rule files and lexicons by relative name, without editors' hidden files."""
     paths = {
@@ -58,11 +53,6 @@ def is_source(name: str) -> bool:
 def is_lexicon(file: str) -> bool:
     """Return whether a file name is that of a lexicon."""
     return file.lower().endswith(SUFFIXES["lexicons"])
-
-
-def read_sources(folder: Path) -> dict[str, str]:
-    """Return the text of each rule file and lexicon of a workspace, by relative name."""
-    return {name: read_source(path, name) for name, path in source_files(folder).items()}
 
 
 def read_source(path: Path, name: str) -> str:
