@@ -57,6 +57,26 @@ def test_an_attached_recording_plays_from_any_topic_or_time(opened, tmp_path):
     assert played_from(tab) == pytest.approx(67.5, abs=1.5)
 
 
+@pytest.mark.parametrize("control", ["play", "seek"])
+def test_keys_work_after_a_click_on_the_players_controls(opened, tmp_path, control):
+    tab = opened(*recorded_talk())
+    attach_silence(tab, tmp_path / "talk.wav", 140)
+    player = tab.page.locator("#player")
+    player.evaluate(
+        """(player) => {
+            window.isUsed = new Promise((done) => {
+                player.addEventListener("play", done);
+                player.addEventListener("seeked", () => player.currentTime > 10 && done());
+            });
+        }"""
+    )
+    box = player.bounding_box()
+    player.click(position={"x": 24 if control == "play" else box["width"] * 0.55, "y": box["height"] - 27})
+    player.evaluate("async () => { await isUsed; }")
+    tab.press("n")
+    assert tab.evaluate("location.hash") == "#p1"
+
+
 def test_a_wrong_recording_is_reported(opened, tmp_path):
     tab = opened(*recorded_talk(), **PHONE)
     tab.click("#open-outline")

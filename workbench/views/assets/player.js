@@ -16,11 +16,17 @@ function attach({ target: { files: [file] } }) {
     root.classList.toggle("video", player.videoWidth > 0);
     seek(readingSentence());
   };
+  for (const type of ["play", "pause", "seeked", "volumechange", "ratechange"]) player[`on${type}`] = releaseKeys;
   say("");
   root.classList.add("attached");
   byId("dock").hidden = false;
   if (nav.matches(":popover-open")) nav.hidePopover();
   focusText();
+}
+
+// The browser's controls keep every key to themselves while they have the focus, which a click gives them.
+function releaseKeys() {
+  if (document.activeElement === player && player.matches(":hover")) focusText();
 }
 
 // Moves the recording to a sentence, and tells whether it could.
