@@ -227,6 +227,9 @@ def test_a_cue_may_end_inside_an_ending(read, srt, marked):
             "[{0}.00s -> {1}.00s] {2}",
             "[00:00:0{0}.000 --> 00:00:0{1}.000]   {2}",
             "0:00:0{0}.000,0:00:0{1}.000\n{2}\n",
+            "{0}.000000\t{1}.000000\t{2}",
+            "00;00;0{0};12 - 00;00;0{1};05\n{2}\n",
+            "00:00:0{0}:12 - 00:00:0{1}:05\n{2}\n",
         ),
         *(
             "0:0{0}\n{2}",
@@ -242,6 +245,18 @@ def test_timed_lines_are_read_under_a_title_too(read, form, title):
     text = read("\n".join([*title, form.format(0, 3, TWO[0]), form.format(3, 6, TWO[1])]))
     assert text.sentences() == title + TWO
     assert text.times[len(title) :, 0].tolist() == [0, 3]
+
+
+def test_measurements_before_sentences_are_no_times(read):
+    source = "\n".join(f"0.{9 - row}00000\t0.{row}00000\t雨です。" for row in range(4))
+    assert read(source).times is None and "0.900000" in read(source).body
+
+
+@pytest.mark.parametrize("mark", ":;")
+def test_a_table_may_have_time_codes(read, mark):
+    rows = [f"00:00:0{row * 3}:12,00:00:0{row * 3 + 3}:00,{text}" for row, text in enumerate(TWO)]
+    text = read("\n".join(["Start Time,End Time,Text", *rows]).replace(":", mark), "a.csv")
+    assert (text.sentences(), text.times.tolist()) == (TWO, [[0, 3], [3, 6]])
 
 
 def test_a_chapter_title_in_a_copied_transcript_stands_alone(read):

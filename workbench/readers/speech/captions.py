@@ -13,7 +13,7 @@ from workbench.readers.input_file import InputFile
 from workbench.readers.speech.csj_tags import without_tags
 from workbench.readers.speech.speakers import LONGEST_HEADER
 from workbench.readers.speech.timed_text import TimedBlock, read_blocks
-from workbench.readers.speech.timestamps import TIME, seconds
+from workbench.readers.speech.timestamps import TIME, TIME_CODE, seconds
 from workbench.readers.tables.headers import SPEAKER
 
 _OTHER_FORMATS = {
@@ -28,7 +28,8 @@ _RANGE = re.compile(
     rf"|\[({TIME}) *+-{{0,2}}[->] *+({TIME})\]"  # what Whisper prints
     r"|\[ *+(\d++\.\d++)s? *+-{1,2}> *+(\d++\.\d++)s?\]"  # what faster-whisper prints
     r"|(\d++:\d\d:\d\d\.\d++),(\d++:\d\d:\d\d\.\d++) *+$"  # SBV
-    r"|(\d\d:\d\d:\d\d)[:;]\d\d - (\d\d:\d\d:\d\d)[:;]\d\d *+$)",  # time codes of video editors
+    r"|(\d++\.\d{6})\t(\d++\.\d{6})(?:\t|$)"  # Audacity's labels
+    rf"|({TIME_CODE}) - ({TIME_CODE}) *+$)",
     re.M,
 )
 _CLOCK = r"(?:\d\d?:)?\d{1,3}:\d\d(?:[.,]\d{1,3})?"
@@ -71,11 +72,12 @@ def read_if_timed(mapped: MappedText, words: BreakWords) -> MappedText | None:
     line_count = _count_lines(text)
     ranges = list(_RANGE.finditer(text))
     header_lines = min(_count_lines(text[: ranges[0].start()]), LONGEST_HEADER) if ranges else 0
-    if ranges and line_count <= header_lines + 6 * len(ranges):
+    starts = [seconds(next(filter(None, timing.groups()))) for timing in ranges]
+    if ranges and line_count <= header_lines + 6 * len(ranges) and _mostly_rise(starts):
         return _read_ranges(mapped.sub(_BLOCK_END, "\n"), words)
     stamps = max((list(pattern.finditer(text)) for pattern in _STAMPS), key=len)
     times = [seconds(stamp[1]) for stamp in stamps]
-    if not stamps or 5 * sum(later < earlier for earlier, later in pairwise(times)) > len(times):
+    if not stamps or not _mostly_rise(times):
         return None
     speech = _read_timings(mapped, stamps, words)
     # Programmes and diaries have times too: of the day, without seconds or brackets, and mostly round.
@@ -94,6 +96,10 @@ def read_if_timed(mapped: MappedText, words: BreakWords) -> MappedText | None:
     else:
         fits = below <= 4 * len(stamps) or times[0] < 60
     return speech if fits and is_elapsed and header_lines <= LONGEST_HEADER else None
+
+
+def _mostly_rise(times: Sequence[float]) -> bool:
+    return 5 * sum(later < earlier for earlier, later in pairwise(times)) <= len(times)
 
 
 def _count_lines(text: str) -> int:

@@ -34,6 +34,7 @@ _STAGE_DIRECTION = (
     r"(?m)(?:^|(?<=[\u2028\u2029]))[ \u3000]*+(?:〔[^〔〕]{1,200}+〕|[―─━◇]{5,}+) *+(?![^\n\u2028\u2029])"
 )
 """〔山川花君登壇〕 and the rules between the items of minutes."""
+_SIGN_OF_TIMING = re.compile(r"[:;]\d|->|\t\d++\.\d{6}")
 
 Turns = dict[int, tuple[Label, float | None]]
 """The label and the time of each turn, by the index of its first line."""
@@ -43,7 +44,7 @@ def without_speakers(mapped: MappedText, words: BreakWords) -> MappedText:
     """Return a transcript with its names and times moved out of the text, and any other text as it is."""
     whole, mapped = mapped, _without_notices(mapped)
     lines = mapped.text.replace(BREAK, LINE).replace(PARAGRAPH, LINE).split(LINE)
-    if (re.search(r":\d", head := mapped.text[:20_000]) or "->" in head) and not _in_table(lines):
+    if _SIGN_OF_TIMING.search(mapped.text, 0, 20_000) and not _in_table(lines):
         from workbench.readers.speech.captions import read_if_timed
 
         if timed := read_if_timed(mapped, words):

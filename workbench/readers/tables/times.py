@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from workbench.readers.speech.timestamps import seconds
+from workbench.readers.speech.timestamps import TIME_CODE, seconds
 from workbench.readers.tables.headers import normalize
 
-_TIME = re.compile(r"((?:\d{1,4}:){0,2}\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d\d?)?) ?(?:s|秒)?")
+_NUMBER = r"\d{1,9}(?:[.,]\d+)?(?:e[-+]?\d\d?)?"
+_TIME = re.compile(rf"({TIME_CODE}|(?:\d{{1,4}}:){{0,2}}{_NUMBER}) ?(?:s|秒)?")
 _MILLISECONDS = re.compile("(?<![a-z])m(?:illi)?s|ミリ秒")
 _SECONDS = re.compile(r"\bs\b|sec|秒")
 _SLOWEST_SPEECH = 10
@@ -29,7 +30,7 @@ def read_times(
     filled = list(filter(None, starts + ends))
     if not any(starts) or len(filled) * 3 < written * 2:
         return None
-    is_clock = all(":" in cell for cell in filled)
+    is_clock = all(":" in cell or ";" in cell for cell in filled)
     start = 0.0
     firsts = [start := seconds(cell) if cell else start for cell in starts]
     lasts = [
