@@ -23,7 +23,14 @@ classes:
     description: Asks for a manner or a means.
     entries: [どう, どのように, どんなふうに, どんな風に, どういうふうに, どういう風に, どう云う風に, どのようにして,
               どうやって, いかに, 如何に, いかにして, 如何にして, いかが, 如何]
-    not-right: (:text ("しても" "やら" "せ" "にか" "にも" "こう" "しようも" "いたしまして"))
+    # Before a subsidiary verb, as in どうやっている, the question word is どう and やる is the main verb.
+    # After a destination, いく and くる are main verbs themselves.
+    not-right: >-
+      (:or (:text ("しても" "やら" "せ" "にか" "にも" "こう" "しようも" "いたしまして"))
+           (:seq (:left (:surf "て"))
+                 (:org ("いる" "おる" "おく" "いただく" "いただける" "いらっしゃる" "まいる" "参る" "しまう" "ます")))
+           (:seq (:left (:surf "て")) (:not-left (:surf ("へ" "まで" "に" "から")) (:surf "は" ?) (:surf "どう") (:any) (:any))
+                 (:org ("いく" "いける" "くる"))))
     examples:
       - 駅へは【どう】行きますか。
     counter-examples:
