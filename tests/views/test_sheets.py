@@ -4,6 +4,7 @@ import io
 import numpy as np
 from hypothesis import given
 
+from tests.views.browsers import recorded_talk
 from tests.views.outlined import SEEDED, cut, is_inert, outlined, subtitles, texts, visible
 from workbench.analysis.mecab import analyse
 from workbench.corpus.corpus import MORPHEMES, Document
@@ -37,6 +38,14 @@ def test_each_segment_is_followed_by_its_phrases():
         ["segment", "風", "30.5", "林", "次は風です。"],
     ]
     assert source[int(rows[1]["start"]) : int(rows[1]["end"])] == "雨の理由"
+
+
+def test_a_phrase_has_the_time_of_its_own_sentence():
+    assert [row["seconds"] for row in opened("outline", outline_rows(*recorded_talk()))] == [
+        "0.0",
+        "60.0",
+        "66.0",
+    ]
 
 
 def test_spoken_sentences_do_not_run_together():

@@ -44,20 +44,20 @@ def outline_rows(document: Document, outline: Outline) -> Iterator[SheetRow]:
     place = document.file, document.address
     pieces = [joint + wording for joint, wording in zip(joints(document), document.sentences(), strict=True)]
 
-    def extent(sentences: range) -> SheetRow:
+    def extent(sentences: range, timed: int) -> SheetRow:
         passage = "".join(pieces[sentences.start : sentences.stop]).lstrip(" \n")
         passage = passage if len(passage) <= LONGEST_PASSAGE else f"{passage[:LONGEST_PASSAGE]}…"
-        return sentences.start + 1, sentences.stop, *spoken[sentences.start], passage
+        return sentences.start + 1, sentences.stop, *spoken[timed], passage
 
     groups = []
     for number, (segment, span) in enumerate(zip(outline.segments, record["segments"], strict=True), 1):
         cells = number, None, None, segment.title, None, None, span.start, span.end
-        groups.append([(*place, "segment", *cells, *extent(segment.sentences))])
+        groups.append([(*place, "segment", *cells, *extent(segment.sentences, segment.sentences.start))])
     phrases = zip(outline.phrases, record["phrases"], outline.placements, strict=True)
     for number, (phrase, span, (home, _)) in enumerate(phrases, 1):
         numbers = home + 1, number, None if phrase.parent is None else phrase.parent + 1
         values = phrase.text, document.body[phrase.start : phrase.end], span.score, span.start, span.end
-        groups[home].append((*place, "phrase", *numbers, *values, *extent(phrase.passage)))
+        groups[home].append((*place, "phrase", *numbers, *values, *extent(phrase.passage, phrase.sentence)))
     return (row for group in groups for row in group)
 
 
