@@ -45,6 +45,7 @@ def written(segment):
         ("雨 .雪 ..風 ...霧 雷", "雨 .雪 .風 .霧 雷"),
         ("空 .雨 ..雪 .風", "空 雨 .雪 風"),
         ("天気図 .雨 風", "天気図 .雨 風"),
+        ("雨 .雨 ..雪 風 雨", "雨 .雪 風"),
     ],
 )
 def test_the_default_tree_is_shallow_and_the_full_one_is_the_nesting(notation, shown):
@@ -69,7 +70,10 @@ def test_every_phrase_is_in_the_tree_once_and_in_order(words):
     numbers = [number for _, number in listed]
     assert all(depth < 2 for depth, _ in listed)
     assert numbers == sorted(numbers)
-    assert sorted(numbers + tree[0].merged + tree[1].merged) == list(range(1, len(words) + 1))
+    nodes = [*tree, *(node for segment in tree for _, node in walk(segment.children))]
+    assert sorted(numbers + [number for node in nodes for number in node.merged]) == list(
+        range(1, len(words) + 1)
+    )
 
 
 def test_the_terminal_keeps_every_number_for_the_phrase_option():
@@ -80,6 +84,21 @@ def test_the_terminal_keeps_every_number_for_the_phrase_option():
         "    ├── [3] 雪  from 3",
         "    └── [4] 風  4-8",
     ]
+
+
+def test_a_repeated_phrase_is_a_number_on_its_first_line(opened):
+    outline = nested("雨 雪 雨")
+    assert "[1] 雨 [3]" in draw_lines(outline_lines(TEXT, outline, Screen()), Screen())
+    tab = opened(TEXT, outline, "#p3")
+    assert tab.text(".topic") == "雨雪"
+    tab.click(".topic")
+    assert tab.evaluate("location.hash") == "#p1"
+
+
+@pytest.mark.parametrize("columns", range(28, 44))
+def test_a_narrow_screen_breaks_no_time(columns):
+    screen = Screen(columns)
+    assert "33-36 at 01:06" in draw_lines(outline_lines(*recorded_talk(), screen), screen)
 
 
 def test_markdown_and_the_page_list_the_same_tree(opened):

@@ -30,13 +30,13 @@ def outline_lines(document: Document, outline: Outline, screen: Screen, full: bo
             phrase = node.phrase
             runs_on = following is not None and following.phrase.sentence in phrase.passage and not full
             extent = _extent(document, phrase.passage, phrase.sentence, runs_on)
-            yield [(f"[{node.number}] ", "yellow"), (phrase.text, ""), extent], [*phrase_nodes(node.children)]
+            line = [(f"[{node.number}] ", "yellow"), (phrase.text, ""), *_numbers(node.merged), extent]
+            yield line, [*phrase_nodes(node.children)]
 
     segments: list[_Node] = []
     for segment, node in zip(outline.segments, outline_tree(outline, full), strict=True):
-        merged = [(f" [{number}]", "yellow") for number in node.merged]
         extent = _extent(document, segment.sentences, segment.sentences.start)
-        heading = [(segment.title or "(untitled)", "bold cyan"), *merged, extent]
+        heading = [(segment.title or "(untitled)", "bold cyan"), *_numbers(node.merged), extent]
         segments.append((heading, [*phrase_nodes(node.children)]))
     yield from _branches(segments, "", screen)
 
@@ -61,11 +61,19 @@ def passage_lines(document: Document, outline: Outline, number: int, screen: Scr
         ]
 
 
+def _numbers(phrases: list[int]) -> Line:
+    return [(f" [{number}]", "yellow") for number in phrases]
+
+
 def _branches(nodes: list[_Node], guides: str, screen: Screen) -> Iterator[Line]:
     for index, (line, children) in enumerate(nodes):
         fork, onward = ("└── ", "    ") if index == len(nodes) - 1 else ("├── ", "│   ")
         narrower = Screen(max(screen.width - width([(guides + fork, "")]), 20))
-        for row, piece in enumerate(wrapped(line, 0, narrower)):
+        *wording, extent = line
+        *rows, last = wrapped(wording, 0, narrower)
+        fits = width([*last, extent]) <= narrower.width  # numbers and times are not broken
+        rows += [[*last, extent]] if fits else [last, *wrapped([extent], 0, narrower)]
+        for row, piece in enumerate(rows):
             yield [(guides + (onward if row else fork), "dim"), *piece]
         yield from _branches(children, guides + onward, screen)
 

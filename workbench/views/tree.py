@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.corpus.outline import Outline, Phrase
 
@@ -16,6 +16,8 @@ class PhraseNode:
     number: int
     phrase: Phrase
     children: list[PhraseNode] = field(default_factory=list)
+    merged: list[int] = field(default_factory=list)
+    """The numbers of the later phrases of its segment that only repeat it."""
 
 
 @dataclass
@@ -30,19 +32,25 @@ class SegmentNode:
 def outline_tree(outline: Outline, full: bool = False) -> list[SegmentNode]:
     """Return a node for each segment, with at most two levels of phrases, or with `full` all their nesting.
 
-    Either way, each phrase is listed once or merged into its heading, and the order is that of the text.
+    Either way, each phrase is listed once or merged into the line that it repeats, in the order of the text.
     """
     segments = [SegmentNode() for _ in outline.segments]
+    shown: dict[tuple[int, str], SegmentNode | PhraseNode] = {
+        (index, _folded(segment.title or "")): segments[index]
+        for index, segment in enumerate(outline.segments)
+    }
     containers: list[list[PhraseNode]] = []  # for each phrase, the list that takes its children
     for index, (phrase, (segment, parent)) in enumerate(
         zip(outline.phrases, outline.placements, strict=True)
     ):
         siblings = segments[segment].children if parent is None else containers[parent]
-        if not full and _folded(phrase.text) == _folded(outline.segments[segment].title or ""):
-            segments[segment].merged.append(index + 1)
+        wording = segment, _folded(phrase.text)
+        if not full and wording in shown:
+            shown[wording].merged.append(index + 1)
             containers.append(siblings)
         else:
             siblings.append(PhraseNode(index + 1, phrase))
+            shown[wording] = siblings[-1]
             containers.append(siblings[-1].children)
     if not full:
         for node in segments:
@@ -62,10 +70,10 @@ def _two_levels(nodes: list[PhraseNode]) -> list[PhraseNode]:
     leading = []
     # A phrase that holds all the others groups nothing that the heading doesn't.
     while len(nodes) == 1:
-        leading.append(PhraseNode(nodes[0].number, nodes[0].phrase))
+        leading.append(replace(nodes[0], children=[]))
         nodes = nodes[0].children
     for node in nodes:
-        node.children = [PhraseNode(inner.number, inner.phrase) for _, inner in walk(node.children)]
+        node.children = [replace(inner, children=[]) for _, inner in walk(node.children)]
     return leading + nodes
 
 

@@ -21,7 +21,7 @@ function onOutlineClick(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (nav.matches(":popover-open")) nav.hidePopover();
-  go(link.matches(".topic") ? `#p${link.dataset.phrases}` : link.hash);
+  go(link.matches(".topic") ? `#p${parseInt(link.dataset.phrases)}` : link.hash);
   playFrom(cursor);
 }
 
