@@ -18,7 +18,7 @@ def main() -> None:
     sentences = [document.sentences() for document in read_texts(documents, workspace).documents]
 
     def ours() -> None:
-        OutlineWriter().predict(read_texts(documents, workspace), workspace)
+        OutlineWriter().predict(workspace.annotate(read_texts(documents, workspace)), workspace)
 
     def theirs() -> None:
         for texts in sentences:
